@@ -1,0 +1,1 @@
+paddle_library(paddle_shape DEPS paddle_common)

@@ -1,0 +1,1 @@
+paddle_test(shape_test paddle_shape)
