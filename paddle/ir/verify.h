@@ -1,0 +1,14 @@
+#pragma once
+
+namespace pir {
+
+class Operation;
+class Program;
+
+// Throws at the first fault, naming the op. It runs each op's signature, trait and region checks,
+// and checks that every value is defined before its uses, that terminators end their blocks, and
+// that no type, attribute or op comes from another context. Takes linear time.
+void Verify(Operation* op, bool recursive = true);
+void Verify(const Program& program);
+
+}  // namespace pir
