@@ -34,6 +34,8 @@ class CompiledKernel {
   };
 
   virtual ~CompiledKernel() = default;
+  // One line, for printed IR.
+  virtual std::string Summary() const = 0;
   // The kernel must outlive the instance.
   virtual std::unique_ptr<Instance> Instantiate(bool profile) const = 0;
 };

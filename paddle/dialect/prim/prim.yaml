@@ -6,17 +6,25 @@
 - op: map
   args: (Tensor... xs, ScalarOp fn)
   kernel: Map
+  elements: MapElements
 
 # Floats truncate to integers, saturating, and NaN gives 0. Integers wrap. Anything but zero is
 # true. A complex number gives its real part.
 - op: cast
   args: (Tensor x, DataType dtype)
   kernel: Cast
+  elements: CastElements
+
+# A small constant, spelt out. Larger ones are parameters of the program.
+- op: constant
+  args: (Scalar[] values, int[] shape, DataType dtype)
+  decompose: Var(Tensor::Of(dtype, shape, values))
 
 # The values of dim expressions, as a tensor.
 - op: dims
   args: (Dim[] values, int[] shape, DataType dtype)
   kernel: Dims
+  elements: DimsElements
 
 # 0, 1, ..., size - 1.
 - op: iota
@@ -27,48 +35,50 @@
 - op: broadcast
   args: (Tensor x, Dim[] shape)
   kernel: Broadcast
-  traits: [IndexMapTrait]
+  elements: MovedElements
 
 - op: reshape
   args: (Tensor x, Dim[] shape)
   kernel: Reshape
+  elements: MovedElements
   view: x
-  traits: [IndexMapTrait]
 
 # Axis i of the result is axis perm[i] of `x`.
 - op: transpose
   args: (Tensor x, int[] perm)
   kernel: Transpose
-  traits: [IndexMapTrait]
+  elements: MovedElements
 
 # out[i] = x[start + i * step] along every axis. A step may be negative.
 - op: slice
   args: (Tensor x, Dim[] starts, Dim[] sizes, int[] steps)
   kernel: Slice
-  traits: [IndexMapTrait]
+  elements: MovedElements
 
 # out[i] = x[i / factor] along every axis: nearest upsampling.
 - op: repeat
   args: (Tensor x, int[] factors)
   kernel: Repeat
-  traits: [IndexMapTrait]
+  elements: MovedElements
 
 - op: concat
   args: (Tensor... xs, int axis)
   kernel: Concat
-  traits: [IndexMapTrait]
+  elements: MovedElements
 
 # out[i, j, k] = x[i, index[i, j, k], k] for axis 1. `index` is int32 or int64, of the rank of `x`;
 # along the other axes the two broadcast. An index outside [0, extent) is an error.
 - op: gather
   args: (Tensor x, Tensor index, int axis)
   kernel: Gather
+  elements: MovedElements
 
 # Folds the axes, which are ascending and are kept with extent 1, with add, mul, max or min. Of
 # nothing, that gives 0, 1, the lowest or the highest value (for floats, an infinity).
 - op: reduce
   args: (Tensor x, ScalarOp fn, int[] axes)
   kernel: Reduce
+  elements: ReduceElements
 
 # Folds windows of an NHWC image with add or max. Pads are [top, left, bottom, right] and add
 # nothing to a fold, which starts from 0 or from the lowest finite value.
