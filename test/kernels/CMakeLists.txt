@@ -1,0 +1,1 @@
+paddle_test(kernels_test paddle_kernels)

@@ -1,0 +1,1 @@
+paddle_test(runtime_test paddle_runtime)
