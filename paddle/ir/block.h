@@ -3,6 +3,7 @@
 #include <iterator>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "paddle/ir/value.h"
@@ -12,7 +13,7 @@ namespace pir {
 class Region;
 
 // Arguments and an ordered list of ops, all of which it owns. Inserting, erasing and moving an op
-// take constant time.
+// take near-constant time.
 class Block {
  public:
   // Like a std::list iterator, it is valid until its own op is erased. To erase or move ops on
@@ -97,14 +98,12 @@ class Block {
   friend class Operation;
   friend class Region;
 
-  void AssignOrder(Operation* op);
-  void Renumber();
+  static void AssignOrder(Operation* op);
 
   Region* parent_ = nullptr;
   Operation* first_ = nullptr;
   Operation* last_ = nullptr;
   size_t size_ = 0;
-  bool ordered_ = true;  // Whether Operation::order_ increases along the list.
   std::vector<Value> args_;
   KwargMap kwargs_;
 };

@@ -53,6 +53,8 @@ class IrParser {
   int64_t ParseInteger();
   // `[1,2]`
   std::vector<int64_t> ParseIntegerList();
+  // `-1x8x`, or nothing.
+  std::vector<int64_t> ParseDims();
   // `open`, any number of items with commas between them, and `close`.
   void ParseList(std::string_view open, std::string_view close, FunctionRef<void()> parse_item);
 
@@ -68,14 +70,17 @@ class IrParser {
   class Nested;
 
   void SkipSpace();
-  bool AtDigit();
+  bool ConsumeChar(char c);
+  std::string_view TakeWord();
+  uint64_t ParseHex(size_t digits);
   [[noreturn]] void FailExpecting(std::string_view what);
   [[noreturn]] void FailAt(size_t position, std::string_view message) const;
+  std::string Place(size_t position) const;
   void PlaceErrorsAt(size_t position, FunctionRef<void()> action) const;
 
-  std::string ParseName();
-  std::string ParseValueName();
-  void Define(const std::string& name, Value value);
+  Dialect& ResolveDialect(std::string_view& name) const;
+  std::string_view ParseValueName(std::string* keyword = nullptr);
+  void Define(std::string_view name, Value value);
   void ParseBlock(Block& block);
   void ParseBlockArguments(Block& block);
   void ParseOperation(Block& block);
@@ -86,8 +91,9 @@ class IrParser {
   size_t position_ = 0;
   size_t token_start_ = 0;
   int depth_ = 0;
-  std::unordered_map<std::string, std::vector<Value>> values_;  // The last is the one in scope.
-  std::vector<std::string> defined_;
+  std::unordered_map<std::string_view, Value> values_;  // Those in scope.
+  std::vector<std::string_view> defined_;               // Their names, oldest first.
+  std::unordered_map<const Operation*, size_t> op_positions_;
 };
 
 }  // namespace pir

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <iosfwd>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -59,13 +60,15 @@ class IrPrinter {
   void PrintRegion(const Region& region);
 
  private:
-  void PrintName(std::string_view name);
+  std::string NewName(Value value);
+  void PrintBlockArguments(const Block& block);
   void PrintBlock(const Block& block);
   void NewLine();
 
   std::ostream& os_;
   int depth_ = 0;
-  std::unordered_map<Value, size_t> numbers_;
+  std::unordered_map<Value, std::string> names_;
+  std::unordered_map<std::string, size_t> keyword_counts_;
   size_t num_results_ = 0;
   size_t num_arguments_ = 0;
 };

@@ -139,8 +139,7 @@ class Operation {
   Block::Iterator position() const { return {parent_, const_cast<Operation*>(this)}; }
   // Whether `other` is this op or lies within it.
   bool IsAncestorOf(const Operation* other) const;
-  // For two ops of one block, in amortised constant time. It may renumber the block, so it counts
-  // as a write when threads share a program.
+  // For two ops of one block, in constant time.
   bool IsBeforeInBlock(const Operation* other) const;
 
   void MoveTo(Block* block, Block::Iterator position);
@@ -164,6 +163,7 @@ class Operation {
   Operation(OpInfo info, AttributeMap attributes, size_t num_results, size_t num_operands,
             size_t num_regions);
   ~Operation() = default;
+  Operation* VerifyOrFree();
   void Free();
   std::span<detail::ValueImpl> result_impls() const;
   std::span<detail::OpOperandImpl> operand_impls() const;
@@ -177,7 +177,7 @@ class Operation {
   Block* parent_ = nullptr;
   Operation* prev_ = nullptr;
   Operation* next_ = nullptr;
-  uint64_t order_ = 0;
+  uint64_t order_ = 0;  // Increases along a block.
 };
 
 std::ostream& operator<<(std::ostream& os, const Operation& op);

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <string>
+
+#include "paddle/common/function_ref.h"
+
 namespace pir {
 
 class Operation;
@@ -10,5 +14,8 @@ class Program;
 // that no type, attribute or op comes from another context. Takes linear time.
 void Verify(Operation* op, bool recursive = true);
 void Verify(const Program& program);
+
+// The same, with `place` to say where the faulty op is. The default is its index in print order.
+void Verify(Operation* op, FunctionRef<std::string(const Operation&)> place);
 
 }  // namespace pir

@@ -1,0 +1,1 @@
+paddle_library(paddle_ir DEPS paddle_common)
