@@ -1,0 +1,45 @@
+#include <functional>
+#include <numeric>
+
+#include "paddle/kernels/cpu/scalar_math.h"
+#include "paddle/kernels/cpu/strided_loop.h"
+#include "paddle/kernels/scalar_op.h"
+#include "paddle/runtime/dispatch.h"
+#include "paddle/runtime/threads.h"
+
+namespace pir::cpu {
+namespace {
+
+template <typename T, auto kFold>
+void ScanWith(const Tensor& x, int axis, Tensor* out) {
+  const int64_t length = x.dim(axis);
+  const int64_t inner =
+      std::reduce(x.shape().begin() + axis + 1, x.shape().end(), int64_t{1}, std::multiplies());
+  const int64_t block = length * inner;
+  ParallelRanges(x.numel() / block, GrainFor(block), [&](int64_t begin, int64_t end) {
+    for (int64_t b = begin; b < end; ++b) {
+      const T* from = x.data<T>() + b * block;
+      T* to = out->data<T>() + b * block;
+      std::copy_n(from, inner, to);
+      for (int64_t i = inner; i < block; ++i) to[i] = T(kFold(to[i - inner], from[i]));
+    }
+  });
+}
+
+}  // namespace
+
+void Scan(const Tensor& x, ScalarOp fn, int64_t axis, Tensor* out) {
+  if (x.numel() == 0) return;
+  Dispatch<DataTypeSet::kNumber>(x.dtype(), [&]<typename T>() {
+    using C = ComputeType<T>;
+    if (fn == ScalarOp::kAdd) return ScanWith<T, math::Add<C>>(x, axis, out);
+    if (fn == ScalarOp::kMul) return ScanWith<T, math::Mul<C>>(x, axis, out);
+    if constexpr (!IsComplex(DataTypeOf<T>)) {
+      if (fn == ScalarOp::kMax) return ScanWith<T, math::Max<C>>(x, axis, out);
+      if (fn == ScalarOp::kMin) return ScanWith<T, math::Min<C>>(x, axis, out);
+    }
+    Throw(x.dtype(), " cannot be scanned with ", InfoOf(fn).name);
+  });
+}
+
+}  // namespace pir::cpu
