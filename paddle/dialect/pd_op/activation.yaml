@@ -106,7 +106,7 @@
 - op: hardshrink
   args: (Tensor x, float threshold = 0.5)
   dtypes: Float
-  decompose: nd::Where(nd::Abs(x) <= threshold, 0, x)
+  decompose: nd::Where(nd::Abs(x) < threshold, 0, x)
 
 - op: softshrink
   like: hardshrink
