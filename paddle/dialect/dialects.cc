@@ -4,7 +4,9 @@
 #include "paddle/dialect/families.h"
 #include "paddle/dialect/op/attributes.h"
 #include "paddle/dialect/op/types.h"
+#include "paddle/dialect/pd_kernel/kernel_dialect.h"
 #include "paddle/dialect/pd_op/structure_ops.h"
+#include "paddle/dialect/pd_op/tap_op.h"
 #include "paddle/dialect/prim/symbol_ops.h"
 
 namespace pir {
@@ -13,7 +15,7 @@ OperatorDialect::OperatorDialect(IrContext* context)
     : Dialect(name(), context, TypeId::get<OperatorDialect>()) {
   RegisterTypes<UnrankedTensorType, DenseTensorArrayType>();
   RegisterAttributes<DataTypeAttribute>();
-  RegisterOps<pd::DataOp, pd::FetchOp, pd::IfOp, pd::WhileOp>();
+  RegisterOps<pd::DataOp, pd::FetchOp, pd::IfOp, pd::WhileOp, pd::TapOp>();
   pd::RegisterFamilies(*this);
 }
 
@@ -31,6 +33,7 @@ std::shared_ptr<IrContext> NewContext() {
   context->GetOrRegisterDialect<PrimDialect>();
   context->GetOrRegisterDialect<cinn::CinnOpDialect>();
   context->GetOrRegisterDialect<cinn::CinnRuntimeDialect>();
+  context->GetOrRegisterDialect<KernelDialect>();
   return context;
 }
 

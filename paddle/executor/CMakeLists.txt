@@ -1,0 +1,1 @@
+paddle_library(paddle_executor DEPS paddle_lowering)

@@ -1,0 +1,1 @@
+paddle_library(paddle_lowering DEPS paddle_dialect)
