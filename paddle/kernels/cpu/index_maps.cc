@@ -35,17 +35,7 @@ void Transpose(const Tensor& x, const Ints& perm, Tensor* out) {
 
 void Slice(const Tensor& x, const Ints& starts, const Ints& sizes, const Ints& steps, Tensor* out) {
   if (out->numel() == 0) return;
-  Strides strides = BroadcastStrides(x.shape());
-  int64_t offset = 0;
-  for (int i = 0; i < x.rank(); ++i) {
-    // Starts may be computed from data, which InferMeta cannot see when it runs on symbols.
-    const auto inside = [&](__int128_t index) { return index >= 0 && index < x.dim(i); };
-    PIR_REQUIRE(inside(starts[i]) && inside(starts[i] + __int128_t{sizes[i] - 1} * steps[i]),
-                "a slice of ", sizes[i], " elements from ", starts[i], " in steps of ", steps[i],
-                " leaves axis ", i, " of extent ", x.dim(i));
-    offset += starts[i] * strides[i];
-    strides[i] *= sizes[i] > 1 ? steps[i] : 0;  // A step that is never taken can be huge.
-  }
+  const auto [offset, strides] = SliceView(x.shape(), starts, sizes, steps);
   CopyView(x, offset, strides, out);
 }
 

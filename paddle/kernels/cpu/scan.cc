@@ -1,7 +1,7 @@
 #include <functional>
 #include <numeric>
 
-#include "paddle/kernels/cpu/scalar_math.h"
+#include "paddle/kernels/cpu/fold.h"
 #include "paddle/kernels/cpu/strided_loop.h"
 #include "paddle/kernels/scalar_op.h"
 #include "paddle/runtime/dispatch.h"
@@ -30,16 +30,7 @@ void ScanWith(const Tensor& x, int axis, Tensor* out) {
 
 void Scan(const Tensor& x, ScalarOp fn, int64_t axis, Tensor* out) {
   if (x.numel() == 0) return;
-  Dispatch<DataTypeSet::kNumber>(x.dtype(), [&]<typename T>() {
-    using C = ComputeType<T>;
-    if (fn == ScalarOp::kAdd) return ScanWith<T, math::Add<C>>(x, axis, out);
-    if (fn == ScalarOp::kMul) return ScanWith<T, math::Mul<C>>(x, axis, out);
-    if constexpr (!IsComplex(DataTypeOf<T>)) {
-      if (fn == ScalarOp::kMax) return ScanWith<T, math::Max<C>>(x, axis, out);
-      if (fn == ScalarOp::kMin) return ScanWith<T, math::Min<C>>(x, axis, out);
-    }
-    Throw(x.dtype(), " cannot be scanned with ", InfoOf(fn).name);
-  });
+  DispatchFold(x.dtype(), fn, [&]<typename T, auto kFold>() { ScanWith<T, kFold>(x, axis, out); });
 }
 
 }  // namespace pir::cpu

@@ -19,6 +19,21 @@ Strides BroadcastStrides(const Ints& shape) {
   return strides;
 }
 
+View SliceView(const Ints& shape, const Ints& starts, const Ints& sizes, const Ints& steps) {
+  Strides strides = BroadcastStrides(shape);
+  int64_t offset = 0;
+  for (int i = 0; i < std::ssize(shape); ++i) {
+    // Starts may be computed from data, which InferMeta cannot see when it runs on symbols.
+    const auto inside = [&](__int128_t index) { return index >= 0 && index < shape[i]; };
+    PIR_REQUIRE(inside(starts[i]) && inside(starts[i] + __int128_t{sizes[i] - 1} * steps[i]),
+                "a slice of ", sizes[i], " elements from ", starts[i], " in steps of ", steps[i],
+                " leaves axis ", i, " of extent ", shape[i]);
+    offset += starts[i] * strides[i];
+    strides[i] *= sizes[i] > 1 ? steps[i] : 0;  // A step that is never taken can be huge.
+  }
+  return {offset, strides};
+}
+
 StridedLoop::StridedLoop(std::span<const int64_t> shape, const Strides& a, const Strides& b,
                          const Strides& c)
     : StridedLoop() {

@@ -25,6 +25,13 @@ using Strides = std::array<int64_t, Tensor::kMaxRank>;
 // have stride 0 too, so a scalar broadcasts to anything.
 Strides BroadcastStrides(const Ints& shape);
 
+// Where the elements of a slice that is not empty lie. Throws if it leaves the tensor.
+struct View {
+  int64_t offset;
+  Strides strides;
+};
+View SliceView(const Ints& shape, const Ints& starts, const Ints& sizes, const Ints& steps);
+
 // A nest of loops, each of which steps through every operand by some stride. Loops that continue
 // one another in all operands become one, so the innermost is as long as it can be.
 class StridedLoop {
