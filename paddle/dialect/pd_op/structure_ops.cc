@@ -96,7 +96,7 @@ std::string TensorName(Value value) {
 }
 
 void SetTensorName(Value value, std::string_view name) {
-  IrContext* context = value.GetParentBlock()->GetParentOp()->ir_context();
+  IrContext* context = value.type().ir_context();
   value.set_attribute(kTensorName, StrAttribute::get(context, std::string(name)));
 }
 

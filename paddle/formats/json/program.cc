@@ -150,11 +150,8 @@ class Translator {
     }
   }
 
-  void Parameter(const Node& op) {
-    const Node& result = op["O"];
-    const Variable variable = Declare(result["%"].Int(), TypeOf(result));
-    ssa_.Write(variable, importer_.FindParameter(ParameterName(op)));
-  }
+  // One that is not stored, such as the dropout state of an RNN, is an absent operand.
+  void Parameter(const Node& op) { Define(op["O"], importer_.FindParameter(ParameterName(op))); }
 
   void Input(const Node& op) {
     const std::string_view name = AttributeData(op, "name").String();
