@@ -1,0 +1,34 @@
+// From a loaded pd_op program to one that the executor runs.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "paddle/ir/program.h"
+
+namespace pir {
+
+struct PipelineOptions {
+  int threads = 0;        // For compiling and for running.
+  std::string cache_dir;  // For compiled code. Empty for the default.
+  std::vector<std::string> deleted_passes;
+  bool print_ir = false;
+  std::vector<std::string> printed_passes;  // Empty for all.
+  bool profile = false;
+  bool allow_16_bit = false;
+};
+
+// The reference plan: every source op as it is written, on plain kernels.
+std::unique_ptr<Program> LowerReference(std::unique_ptr<Program> program,
+                                        const PipelineOptions& options);
+
+// The optimised plan, for inputs of the extents that the DataOps declare. Throws InvalidArgument if
+// the model cannot run on those.
+std::unique_ptr<Program> LowerOptimised(std::unique_ptr<Program> program,
+                                        const PipelineOptions& options);
+
+// The passes of the optimised plan, in order.
+std::vector<std::string> PassNames();
+
+}  // namespace pir

@@ -1,0 +1,1 @@
+"""Importable for clients' sake. There are no eager ops."""

@@ -1,0 +1,3 @@
+"""Importable for clients' sake; see `transforms`."""
+
+from paddle.vision import transforms
