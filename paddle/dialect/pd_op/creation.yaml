@@ -39,6 +39,7 @@
   decompose: x
 
 - {op: share_data, like: assign}
+- {op: memcpy, like: assign}
 
 - op: assign_out
   args: (Tensor x, Tensor? output)

@@ -37,4 +37,19 @@ Var Isinf(const Var& x) {
   return nd::Full(x.shape(), false, DataType::kBool);
 }
 
+// Integer powers wrap, and negative ones are 0.
+Var BitwiseLeftShift(const Var& x, const Var& y) { return x * nd::Pow(2, y); }
+
+Var BitwiseRightShift(const Var& x, const Var& y, bool is_arithmetic) {
+  const auto width = static_cast<int>(SizeOf(x.dtype())) * 8;
+  const Var count = nd::Where(y < 0, width, nd::Minimum(y, width));
+  // In two steps, since 2 to the whole count may not fit.
+  const Var half = count / 2;
+  const auto shift = [](const Var& a, const Var& by) {
+    return nd::Map(ScalarOp::kFloorDiv, {a, nd::Pow(2, by)});
+  };
+  const Var shifted = shift(shift(x, half), count - half);
+  return is_arithmetic ? shifted : shifted & (nd::Pow(2, width - count) - 1);
+}
+
 }  // namespace pir::pd

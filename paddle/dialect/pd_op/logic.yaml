@@ -63,3 +63,14 @@
 - {op: bitwise_and, like: equal, dtypes: Bits, decompose: x & y}
 - {op: bitwise_or, like: bitwise_and, decompose: x | y}
 - {op: bitwise_xor, like: bitwise_and, decompose: "nd::Map(ScalarOp::kXor, {x, y})"}
+
+# A shift by a negative count, or by the width or more, moves every bit out.
+- op: bitwise_left_shift
+  args: (Tensor x, Tensor y)
+  promote: [x, y]
+  dtypes: Bits
+
+- op: bitwise_right_shift
+  args: (Tensor x, Tensor y, bool is_arithmetic = true)
+  promote: [x, y]
+  dtypes: Bits

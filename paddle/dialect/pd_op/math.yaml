@@ -15,6 +15,10 @@
   dtypes: OrderedNumber
   decompose: nd::Map(ScalarOp::kFloorDiv, {x, y})
 
+- op: trunc_divide
+  like: floor_divide
+  decompose: "IsFloat(x.dtype()) ? nd::Map(ScalarOp::kTrunc, {x / y}) : x / y"
+
 - op: remainder
   like: floor_divide
   decompose: nd::Map(ScalarOp::kRem, {x, y})

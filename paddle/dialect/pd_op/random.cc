@@ -1,6 +1,8 @@
 #include "paddle/dialect/pd_op/random.h"
 
 #include "paddle/dialect/nd/math.h"
+#include "paddle/dialect/pd_op/activation.h"
+#include "paddle/dialect/pd_op/reduction.h"
 #include "paddle/dialect/prim/random.h"
 
 namespace pir::pd {
@@ -47,5 +49,15 @@ Var Randint(const Shape& shape, int64_t low, int64_t high, DataType dtype) {
 }
 
 Var Bernoulli(const Var& x) { return nd::Cast(Draw(x.shape(), x.dtype()) < x, x.dtype()); }
+
+Var GumbelSoftmax(const Var& x, double temperature, bool hard, int64_t axis) {
+  return nd::Widened(x, [&](const Var& v) {
+    const Var noisy = v - nd::Log(-nd::Log(nd::Maximum(Draw(v.shape(), v.dtype()), 1e-5)));
+    if (!hard) return Softmax(noisy / temperature, axis);
+    const Var classes = nd::Iota(v.dim(axis), DataType::kInt64, axis, v.rank());
+    return nd::Cast(nd::Equal(Argmax(noisy, axis, true, false, classes.dtype()), classes),
+                    v.dtype());
+  });
+}
 
 }  // namespace pir::pd

@@ -27,3 +27,7 @@
 - op: bernoulli
   args: (Tensor x)
   dtypes: Float
+
+- op: gumbel_softmax
+  args: (Tensor x, float temperature = 1, bool hard = false, int axis = -1)
+  dtypes: Float

@@ -3,10 +3,6 @@
 - op: sum
   args: (Tensor x, mutable int[] axis = [], DataType dtype = undefined, bool keepdim = false)
 
-- op: nansum
-  like: sum
-  decompose: Sum(nd::Where(nd::Equal(x, x), x, 0), axis, dtype, keepdim)
-
 # That of integers is truncated.
 - op: mean
   args: (Tensor x, mutable int[] axis = [], bool keepdim = false)
