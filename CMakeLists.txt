@@ -16,6 +16,8 @@ foreach(layer IN LISTS PADDLE_LAYERS)
   endif()
 endforeach()
 
+include(Install)
+
 if(PADDLE_BUILD_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)

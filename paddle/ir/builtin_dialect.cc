@@ -3,9 +3,33 @@
 #include "paddle/ir/builtin_attribute.h"
 #include "paddle/ir/builtin_op.h"
 #include "paddle/ir/builtin_type.h"
+#include "paddle/ir/infer_type_interface.h"
 #include "paddle/ir/ir_printer.h"
 
 namespace pir {
+namespace {
+
+struct CombineTypes {
+  static std::vector<Type> InferTypes(OpInfo info, const std::vector<Value>& operands,
+                                      const AttributeMap&) {
+    return {VectorType::get(info.ir_context(), TypesOf(operands))};
+  }
+};
+
+struct SplitTypes {
+  static std::vector<Type> InferTypes(OpInfo, const std::vector<Value>& operands,
+                                      const AttributeMap&) {
+    auto type = operands.empty() ? VectorType() : operands[0].type().dyn_cast<VectorType>();
+    return type ? type.data() : std::vector<Type>();
+  }
+};
+
+template <typename Types>
+void AttachInferTypes(OpInfo info) {
+  info.AttachInterface(InterfaceValue::Get<InferTypeInterface, InferTypeInterface::Model<Types>>());
+}
+
+}  // namespace
 
 BuiltinDialect::BuiltinDialect(IrContext* context)
     : Dialect(name(), context, TypeId::get<BuiltinDialect>()) {
@@ -17,6 +41,8 @@ BuiltinDialect::BuiltinDialect(IrContext* context)
                      ArrayAttribute, PointerAttribute, TypeAttribute, TensorNameAttribute>();
   RegisterOps<ModuleOp, ParameterOp, SetParameterOp, ShadowOutputOp, ConstantOp, CombineOp, SliceOp,
               SplitOp>();
+  AttachInferTypes<CombineTypes>(context->GetOpInfo(CombineOp::name()));
+  AttachInferTypes<SplitTypes>(context->GetOpInfo(SplitOp::name()));
 }
 
 void BuiltinDialect::PrintType(Type type, IrPrinter& printer) const {
