@@ -8,6 +8,7 @@
 #include "paddle/formats/input_file.h"
 #include "paddle/formats/legacy/program_desc.h"
 #include "paddle/formats/limits.h"
+#include "paddle/ir/builtin_type.h"
 #include "paddle/runtime/allocator.h"
 
 namespace pir {
@@ -55,11 +56,12 @@ Tensor ReadRecord(ByteReader& reader) {
   return tensor;
 }
 
-// Before Paddle had tensors of rank 0, it wrote them with the shape [1].
-bool Matches(const Ints& stored, const Ints& declared) {
-  const auto is_scalar = [](const Ints& dims) { return dims.empty() || dims == Ints{1}; };
-  return (is_scalar(stored) && is_scalar(declared)) ||
-         std::ranges::equal(stored, declared, [](int64_t a, int64_t b) { return a == b || b < 0; });
+// Exporters are careless of axes of extent 1: a scale declared [104] may be stored [1, 104].
+bool Matches(Ints stored, Ints declared) {
+  if (AreShapesCompatible(stored, declared)) return true;
+  std::erase(stored, 1);
+  std::erase(declared, 1);
+  return stored == declared;
 }
 
 // A run of records with no names: only their order and shapes say what they are.

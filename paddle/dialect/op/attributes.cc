@@ -37,6 +37,8 @@ struct AttributeMaker {
 };
 
 Scalar ToScalar(Attribute attribute) {
+  if (auto list = attribute.dyn_cast<ArrayAttribute>(); list && list.size() == 1)
+    attribute = list[0];
   if (auto a = attribute.dyn_cast<Int64Attribute>()) return a.data();
   if (auto a = attribute.dyn_cast<Int32Attribute>()) return a.data();
   if (auto a = attribute.dyn_cast<IndexAttribute>()) return a.data();

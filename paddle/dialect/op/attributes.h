@@ -26,7 +26,7 @@ class DimAttribute : public AttrBase<DimAttribute, Dim> {
 Attribute ToAttribute(IrContext* context, const Argument& value);
 
 // Files differ in how they spell one value, so any number is taken for any other, and a lone
-// number for a list of one. Throws for anything else.
+// number and a list of one for each other. Throws for anything else.
 Argument FromAttribute(Attribute attribute, ArgKind kind);
 
 // The value of one of `op`'s attributes, or its default.
