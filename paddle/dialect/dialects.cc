@@ -5,6 +5,7 @@
 #include "paddle/dialect/op/attributes.h"
 #include "paddle/dialect/op/types.h"
 #include "paddle/dialect/pd_kernel/kernel_dialect.h"
+#include "paddle/dialect/pd_op/array_update.h"
 #include "paddle/dialect/pd_op/structure_ops.h"
 #include "paddle/dialect/pd_op/tap_op.h"
 #include "paddle/dialect/prim/symbol_ops.h"
@@ -17,6 +18,7 @@ OperatorDialect::OperatorDialect(IrContext* context)
   RegisterAttributes<DataTypeAttribute>();
   RegisterOps<pd::DataOp, pd::FetchOp, pd::IfOp, pd::WhileOp, pd::TapOp>();
   pd::RegisterFamilies(*this);
+  pd::AttachArrayUpdates(context);
 }
 
 PrimDialect::PrimDialect(IrContext* context)

@@ -6,6 +6,7 @@
 #include "paddle/dialect/op/attributes.h"
 #include "paddle/dialect/op/tracer.h"
 #include "paddle/dialect/pd_kernel/kernel_dialect.h"
+#include "paddle/dialect/pd_op/array_update.h"
 #include "paddle/executor/plan.h"
 
 namespace pir {
@@ -28,26 +29,28 @@ void Evaluate(Argument& attribute, std::span<const int64_t> symbols) {
 // decomposed op runs all its primitives.
 class PhiKernelInstruction final : public InstructionBase {
  public:
-  PhiKernelInstruction(const ::pir::Operation& op, InstructionBuilder& builder)
-      : InstructionBase(op, builder),
-        record_(op.dyn_cast<PhiKernelOp>().record()),
+  PhiKernelInstruction(PhiKernelOp op, InstructionBuilder& builder)
+      : InstructionBase(*op.operation(), builder),
+        record_(op.record()),
         attributes_(ReadAttributes(record_, op.attributes())),
-        is_inplace_(op.dyn_cast<PhiKernelOp>().is_inplace() && record_.inplace_arg >= 0 &&
-                    record_.kernel != nullptr) {
-    if (const KernelKey key = op.dyn_cast<PhiKernelOp>().kernel_key(); key.backend != Place::kCPU) {
-      Fail<Unimplemented>("this build cannot run the kernel for ", key);
+        is_inplace_(op.is_inplace() && record_.inplace_arg >= 0 && record_.kernel != nullptr) {
+    if (op.kernel_key().backend != Place::kCPU) {
+      Fail<Unimplemented>("this build cannot run the kernel for ", op.kernel_key());
     }
     for (size_t i = 0; i < attributes_.size(); ++i) {
       if (IsSymbolic(attributes_[i])) symbolic_.push_back(i);
-      if (record_.args[i].kind == ArgKind::kTensorArray) array_arg_ = i;
+      if (record_.args[i].kind != ArgKind::kTensorArray) continue;
+      array_arg_ = i;
+      array_operand_ = OperandIndex(record_, i);
+      array_update_ =
+          op.ir_context()->GetOpInfo(record_.name).GetInterfaceImpl<ArrayUpdateInterface>();
     }
-    if (array_arg_) array_operand_ = OperandIndex(record_, *array_arg_);
   }
 
   void Run(Frame& frame) const override {
     frame.PollInterrupt();
     VarLists operands(operands_.size());
-    std::shared_ptr<Vars> array;
+    std::shared_ptr<Vars> array;  // Kept out of `operands`, which are copied.
     for (size_t i = 0; i < operands.size(); ++i) {
       Variable x = operands_[i].Take(frame.scope);
       if (!x.list) {
@@ -61,7 +64,8 @@ class PhiKernelInstruction final : public InstructionBase {
     try {
       Arguments arguments = BindOperands(record_, attributes_, operands);
       for (const size_t i : symbolic_) Evaluate(arguments[i], frame.symbols);
-      Store(array ? ApplyToArray(arguments, array) : Apply(arguments), frame.scope);
+      if (array) return RunOnArray(std::move(array), arguments, frame.scope);
+      Store(Apply(arguments), frame.scope);
     } catch (Error& error) {
       Explain(error, Describe(operands));
       throw;
@@ -81,13 +85,17 @@ class PhiKernelInstruction final : public InstructionBase {
     return Tracer::Current().Apply(record_, arguments);
   }
 
-  // Lends the array to the op, since a copy in each iteration would make a loop quadratic.
-  VarLists ApplyToArray(Arguments& arguments, const std::shared_ptr<Vars>& array) const {
-    Vars& lent = std::get<Vars>(arguments[*array_arg_]);
+  // The array is changed in place or lent to the op, so that the cost does not grow with it.
+  void RunOnArray(std::shared_ptr<Vars> array, Arguments& arguments, Scope& scope) const {
+    if (array_update_ != nullptr && array.use_count() == 1) {
+      Store(array_update_->update(*array, arguments), scope);
+      scope[results_[0]].list = std::move(array);
+      return;
+    }
+    Vars& lent = std::get<Vars>(arguments[array_arg_]);
     lent.swap(*array);
-    VarLists results = Apply(arguments);
+    Store(Apply(arguments), scope);
     lent.swap(*array);
-    return results;
   }
 
   void Store(VarLists results, Scope& scope) const {
@@ -116,8 +124,9 @@ class PhiKernelInstruction final : public InstructionBase {
   const Arguments attributes_;
   const bool is_inplace_;
   std::vector<size_t> symbolic_;  // The attributes that hold dim expressions.
-  std::optional<size_t> array_arg_;
+  size_t array_arg_ = 0;
   std::optional<size_t> array_operand_;
+  const ArrayUpdateInterface::Concept* array_update_ = nullptr;
 };
 
 // Moves its operands next to each other and back, since a copy of a Tensor allocates.
@@ -178,7 +187,9 @@ class CinnJitInstruction final : public InstructionBase {
 }  // namespace
 
 Instruction MakeKernelInstruction(const Operation& op, InstructionBuilder& builder) {
-  if (op.isa<PhiKernelOp>()) return std::make_unique<PhiKernelInstruction>(op, builder);
+  if (auto kernel = op.dyn_cast<PhiKernelOp>()) {
+    return std::make_unique<PhiKernelInstruction>(kernel, builder);
+  }
   if (op.isa<cinn::JitKernelOp>()) return std::make_unique<CinnJitInstruction>(op, builder);
   return nullptr;
 }

@@ -1,6 +1,8 @@
 #include "paddle/dialect/pd_op/arrays.h"
 
 #include "paddle/dialect/nd/indexing.h"
+#include "paddle/dialect/pd_op/array_update.h"
+#include "paddle/dialect/pd_op/arrays_ops.h"
 #include "paddle/dialect/pd_op/shaping.h"
 
 namespace pir::pd {
@@ -14,7 +16,45 @@ int64_t Position(const Vars& array, int64_t index) {
   return index < 0 ? index + length : index;
 }
 
+// Writing past the end fills the gap with empty tensors.
+void Write(Vars& array, const Var& x, int64_t i) {
+  PIR_REQUIRE(i < std::ssize(array) + nd::kMaxPieces, "index ", i,
+              " is too far past the end of an array of length ", array.size());
+  if (i > std::ssize(array)) array.resize(i, Var(Tensor::Empty(x.dtype(), {0})));
+  if (i == std::ssize(array)) array.emplace_back();
+  array[Position(array, i)] = x;
+}
+
+Var Pop(Vars& array, int64_t index) {
+  const auto position = array.begin() + Position(array, index);
+  Var item = *position;
+  array.erase(position);
+  return item;
+}
+
+struct WriteModel : ArrayUpdateInterface::Concept {
+  WriteModel()
+      : Concept{[](Vars& array, const Arguments& arguments) {
+          Write(array, std::get<Var>(arguments[1]), std::get<int64_t>(arguments[2]));
+          return VarLists(1);
+        }} {}
+};
+
+struct PopModel : ArrayUpdateInterface::Concept {
+  PopModel()
+      : Concept{[](Vars& array, const Arguments& arguments) {
+          return VarLists{{}, {Pop(array, std::get<int64_t>(arguments[1]))}};
+        }} {}
+};
+
 }  // namespace
+
+void AttachArrayUpdates(IrContext* context) {
+  context->GetOpInfo(ArrayWriteOp::name())
+      .AttachInterface(InterfaceValue::Get<ArrayUpdateInterface, WriteModel>());
+  context->GetOpInfo(ArrayPopOp::name())
+      .AttachInterface(InterfaceValue::Get<ArrayUpdateInterface, PopModel>());
+}
 
 Vars CreateArrayLike(const Vars& input, double val) {
   Vars array;
@@ -24,22 +64,16 @@ Vars CreateArrayLike(const Vars& input, double val) {
 
 Var ArrayRead(const Vars& array, int64_t i) { return array[Position(array, i)]; }
 
-// Writing past the end fills the gap with empty tensors.
 Vars ArrayWrite(const Vars& array, const Var& x, int64_t i) {
-  PIR_REQUIRE(i < std::ssize(array) + nd::kMaxPieces, "index ", i,
-              " is too far past the end of an array of length ", array.size());
   Vars result = array;
-  if (i > std::ssize(result)) result.resize(i, Var(Tensor::Empty(x.dtype(), {0})));
-  if (i == std::ssize(result)) result.emplace_back();
-  result[Position(result, i)] = x;
+  Write(result, x, i);
   return result;
 }
 
 std::tuple<Vars, Var> ArrayPop(const Vars& input, int64_t index) {
-  const int64_t position = Position(input, index);
   Vars rest = input;
-  rest.erase(rest.begin() + position);
-  return {rest, input[position]};
+  Var item = Pop(rest, index);
+  return {std::move(rest), std::move(item)};
 }
 
 // The second result is each item's extent along the axis.

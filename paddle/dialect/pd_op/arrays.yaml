@@ -24,6 +24,7 @@
 - op: array_write
   args: (TensorArray array, Tensor x, mutable int i)
   output: TensorArray(out)
+  data_type: x
 
 - op: array_pop
   args: (TensorArray input, int index = -1)
