@@ -16,6 +16,7 @@ foreach(layer IN LISTS PADDLE_LAYERS)
   endif()
 endforeach()
 
+add_subdirectory(tools/opt)
 include(Install)
 
 if(PADDLE_BUILD_TESTS)
@@ -26,4 +27,5 @@ if(PADDLE_BUILD_TESTS)
       add_subdirectory(test/${layer})
     endif()
   endforeach()
+  add_subdirectory(test/opt)
 endif()
