@@ -40,6 +40,9 @@
 
 - {op: share_data, like: assign}
 - {op: memcpy, like: assign}
+# The lowering inserts these two between places.
+- {op: memcpy_h2d, like: assign}
+- {op: memcpy_d2h, like: assign}
 
 - op: assign_out
   args: (Tensor x, Tensor? output)

@@ -1,0 +1,1 @@
+paddle_test(executor_test paddle_executor)

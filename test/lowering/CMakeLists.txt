@@ -1,0 +1,1 @@
+paddle_test(lowering_test paddle_executor)
