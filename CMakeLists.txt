@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(PaddleIR VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PADDLE_BUILD_TESTS "Build the C++ tests" ON)
+option(PADDLE_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Options)
@@ -28,4 +29,8 @@ if(PADDLE_BUILD_TESTS)
     endif()
   endforeach()
   add_subdirectory(test/opt)
+endif()
+
+if(PADDLE_BUILD_FUZZERS)
+  add_subdirectory(test/fuzz)
 endif()

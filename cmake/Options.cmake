@@ -22,6 +22,11 @@ if(PADDLE_SANITIZE)
   add_link_options(-fsanitize=${PADDLE_SANITIZE})
 endif()
 
+if(PADDLE_BUILD_FUZZERS)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})

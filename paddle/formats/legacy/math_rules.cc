@@ -89,7 +89,7 @@ constexpr Rule kRules[] = {
     {"reduce_any", "any(X, axis=dim, keepdim=keep_dim) -> Out[1]", Reduce},
     {"reduce_amax", "amax(X, axis=dim, keepdim=keep_dim) -> Out[1]", Reduce},
     {"reduce_amin", "amin(X, axis=dim, keepdim=keep_dim) -> Out[1]", Reduce},
-    {"frobenius_norm", "(X, dim, keepdim=keep_dim) -> Out[1]", Reduce},
+    {"frobenius_norm", "(X, dim) -> Out[1]", Reduce},
     {"mean", "mean_all(X) -> Out[1]"},
     {"arg_max", "argmax(X, axis) -> Out[1]"},
     {"arg_min", "argmin(X, axis) -> Out[1]"},

@@ -1,0 +1,5 @@
+foreach(fuzzer IN ITEMS json_program legacy_program weights ir_text)
+  add_executable(fuzz_${fuzzer} ${fuzzer}.cc)
+  target_link_libraries(fuzz_${fuzzer} PRIVATE paddle_formats)
+  target_link_options(fuzz_${fuzzer} PRIVATE -fsanitize=fuzzer)
+endforeach()
