@@ -71,9 +71,10 @@ Var Softmax(const Var& x, int64_t axis) {
 }
 
 Var LogSoftmax(const Var& x, int64_t axis) {
+  constexpr double kFloor = -64;  // Paddle lets no logit fall further behind the largest.
   const Ints axes = nd::ReducedAxes(x, {axis});
   return nd::Widened(x, [&](const Var& v) {
-    const Var shifted = v - nd::Reduce(ScalarOp::kMax, v, axes);
+    const Var shifted = nd::Maximum(v - nd::Reduce(ScalarOp::kMax, v, axes), kFloor);
     return shifted - nd::Log(nd::Sum(nd::Exp(shifted), axes));
   });
 }

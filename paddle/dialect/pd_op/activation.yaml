@@ -110,7 +110,8 @@
 
 - op: softshrink
   like: hardshrink
-  decompose: x - nd::Clamp(x, -threshold, threshold)
+  decompose: nd::Cast(x > threshold, x.dtype()) * (x - threshold) +
+             nd::Cast(x < -threshold, x.dtype()) * (x + threshold)
 
 - op: maxout
   args: (Tensor x, int groups, int axis = 1)

@@ -23,9 +23,8 @@ Var Isclose(const Var& x, const Var& y, const Var& rtol, const Var& atol, bool e
   constexpr DataType kExact = DataType::kFloat64;
   const Var a = nd::Cast(x, PromoteTypes(x.dtype(), kExact));
   const Var b = nd::Cast(y, a.dtype());
-  const Var distance = nd::Abs(a - b);
   const Var tolerance = nd::Item(atol, kExact) + nd::Item(rtol, kExact) * nd::Abs(b);
-  const Var close = nd::Equal(x, y) | ((distance <= tolerance) & (distance < nd::kInfinity));
+  const Var close = nd::Equal(x, y) | (nd::Abs(a - b) <= tolerance);
   return equal_nan ? close | (Isnan(x) & Isnan(y)) : close;
 }
 

@@ -43,7 +43,7 @@ Var KldivLoss(const Var& x, const Var& label, const std::string& reduction, bool
 Var SigmoidCrossEntropyWithLogits(const Var& x, const Var& label, const Var& pos_weight,
                                   bool normalize, int64_t ignore_index) {
   const Var counted = ~nd::Equal(label, ignore_index);
-  const Var log = pos_weight ? Logsigmoid(x) * ((pos_weight - 1) * label + 1) : Logsigmoid(x);
+  const Var log = pos_weight ? Logsigmoid(x) * pos_weight : Logsigmoid(x);
   const Var loss = nd::Where(counted, (1 - label) * x - log, 0);
   return normalize ? loss / nd::Maximum(Total(nd::Cast(counted, x.dtype())), 1) : loss;
 }
@@ -66,6 +66,15 @@ Var NllLoss(const Var& input, const Var& label, const Var& weight, int64_t ignor
   const Var loss = nd::Squeeze(-Pick(input, index, 1, ignore_index) * shares, 1);
   const Var count = Total(shares);
   return ReduceLoss(loss, reduction, nd::Where(nd::Equal(count, 0), 1, count));
+}
+
+Var LabelSmooth(const Var& label, const Var& prior_dist, double epsilon) {
+  const Var kept = label * (1 - epsilon);
+  if (!prior_dist) return kept + epsilon / nd::FromDim(label.dim(-1), label.dtype());
+  const Dim copies = CeilDiv(label.numel(), prior_dist.numel());
+  const Var tiled = nd::BroadcastTo(nd::Flatten(prior_dist), {copies, prior_dist.numel()});
+  const Var prior = nd::Slice(nd::Flatten(tiled), 0, 0, label.numel());
+  return kept + nd::Reshape(prior, label.shape()) * epsilon;
 }
 
 }  // namespace pir::pd

@@ -20,6 +20,7 @@
   args: (Tensor x, Tensor label, str reduction = "mean", bool log_target = false)
   dtypes: Float
 
+# Exporters fold the labels into `pos_weight`.
 - op: sigmoid_cross_entropy_with_logits
   args: (Tensor x, Tensor label, Tensor? pos_weight, bool normalize = false,
          int ignore_index = -100)
@@ -36,10 +37,7 @@
          str reduction = "mean")
   dtypes: Float
 
-# The prior is uniform unless it is given.
+# The prior is uniform unless it is given; then it repeats over all the elements.
 - op: label_smooth
   args: (Tensor label, Tensor? prior_dist, float epsilon = 0)
   dtypes: Float
-  decompose: "label * (1 - epsilon) +
-              (prior_dist ? nd::AlongAxis(prior_dist, -1, label.rank()) * epsilon
-                          : epsilon / nd::FromDim(label.dim(-1), label.dtype()))"

@@ -38,7 +38,8 @@ Var ArgExtreme(ScalarOp fn, const Var& x, int64_t axis, bool keepdims, bool flat
 
 Var Sum(const Var& x, const Ints& axis, DataType dtype, bool keepdim) {
   if (dtype == DataType::kUndefined) {
-    dtype = Contains(DataTypeSet::kBits, x.dtype()) ? DataType::kInt64 : x.dtype();
+    const bool widens = x.dtype() == DataType::kBool || x.dtype() == DataType::kInt32;
+    dtype = widens ? DataType::kInt64 : x.dtype();
   }
   return nd::Cast(Fold(ScalarOp::kAdd, nd::Widen(nd::Cast(x, dtype)), axis, keepdim), dtype);
 }

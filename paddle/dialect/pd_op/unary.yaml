@@ -42,12 +42,16 @@
 - {op: log, like: exp, decompose: nd::Log(x)}
 - {op: log2, like: exp, decompose: nd::Log(x) / M_LN2}
 - {op: log10, like: exp, decompose: nd::Log(x) / M_LN10}
-- {op: sqrt, like: exp, decompose: nd::Sqrt(x)}
 - {op: rsqrt, like: exp, decompose: 1 / nd::Sqrt(x)}
 - {op: reciprocal, like: exp, decompose: 1 / x}
 - {op: tanh, like: exp, decompose: nd::Tanh(x)}
 - {op: sin, like: exp, decompose: "nd::Map(ScalarOp::kSin, {x})"}
 - {op: cos, like: exp, decompose: "nd::Map(ScalarOp::kCos, {x})"}
+
+# Paddle's vector code for float32 takes the root of infinity to be NaN.
+- op: sqrt
+  like: exp
+  decompose: "nd::Sqrt(x.dtype() == DataType::kFloat32 ? nd::Where(x < nd::kInfinity, x, -1) : x)"
 
 - op: tan
   like: exp

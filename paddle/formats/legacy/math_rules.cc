@@ -45,9 +45,8 @@ constexpr Rule kRules[] = {
     {"scale", "(X, ScaleTensor/scale)"},
 
     // Activations.
-    {"celu elu gelu log_softmax logsigmoid maxout relu relu6 rrelu selu sigmoid silu softmax "
-     "softplus "
-     "softsign stanh swish tanh tanh_shrink thresholded_relu",
+    {"celu elu gelu gumbel_softmax log_softmax logsigmoid maxout relu relu6 rrelu selu sigmoid "
+     "silu softmax softplus softsign stanh swish tanh tanh_shrink thresholded_relu",
      "(X)"},
     {"brelu", "hardtanh(X)"},
     {"hard_shrink", "hardshrink(X)"},
@@ -98,6 +97,7 @@ constexpr Rule kRules[] = {
     {"dist equal_all", "(X, Y) -> Out[1]"},
     {"cumsum", "(X, axis)"},
     {"cumprod", "(X)"},
+    {"cummax cummin", "(x) -> out, indices"},
 
     // Linear algebra.
     {"matmul_v2", "matmul(X, Y, transpose_x=trans_x, transpose_y=trans_y) -> Out[1]"},
@@ -105,12 +105,15 @@ constexpr Rule kRules[] = {
     {"mul", "legacy_mul(X, Y)"},
     {"addmm", "(Input, X, Y, alpha=Alpha, beta=Beta)"},
     {"bilinear_tensor_product", "bilinear(X, Y, Weight, Bias)"},
-    {"bmm cholesky_solve kron", "(X, Y)"},
+    {"bmm cholesky_solve kron solve triangular_solve", "(X, Y)"},
     {"cross", "(X, Y, axis=dim)"},
     {"dot", "(X, Y) -> Out[1]"},
     {"einsum", "(Operands) -> Out[1]"},
     {"lu", "(X, pivot=pivots) -> Out, Pivots, Infos"},
-    {"multi_dot renorm fft_c2c fft_c2r fft_r2c", "(X)"},
+    {"cholesky multi_dot renorm fft_c2c fft_c2r fft_r2c frame overlap_add", "(X)"},
+    {"determinant", "det(Input) -> Out[1]"},
+    {"slogdeterminant", "slogdet(Input)"},
+    {"inverse", "(Input) -> Output"},
     {"mv", "(X, Vec)"},
     {"trace", "(Input) -> Out[1]"},
 };

@@ -1,8 +1,15 @@
 // Layers, losses, detection and quantisation.
-#include "paddle/formats/legacy/rule.h"
+#include "paddle/formats/legacy/op_translator.h"
 
 namespace pir::legacy {
 namespace {
+
+// In inference, the scales are those that training left in the output.
+void QuantizeChannels(OpTranslator& op) {
+  if (!op.Int("is_test", 0)) return op.Emit();
+  op.SetInput("Scale", op.ReadOutput("OutScale"));
+  op.Emit("quantize_linear(X, Scale, round_type=round_type/1)");
+}
 
 constexpr Rule kRules[] = {
     // Convolution and pooling.
@@ -48,7 +55,11 @@ constexpr Rule kRules[] = {
     {"viterbi_decode", "(Input, Transition, Length) -> Scores, Path"},
 
     // Losses.
-    {"bce_loss sigmoid_cross_entropy_with_logits", "(X, Label)"},
+    {"bce_loss", "(X, Label)"},
+    {"sigmoid_cross_entropy_with_logits", "(X, Label, pos_weight)"},
+    {"kldiv_loss", "(X, Target) -> Loss[1]"},
+    {"log_loss", "(Predicted, Labels) -> Loss"},
+    {"nll_loss", "(X, Label, Weight) -> Out[1]"},
     {"huber_loss", "(X, Y) -> Out, Residual"},
     {"label_smooth", "(X, PriorDist)"},
     {"softmax_with_cross_entropy", "cross_entropy_with_softmax(Logits, Label) -> Softmax, Loss"},
@@ -72,9 +83,10 @@ constexpr Rule kRules[] = {
 
     // Quantisation.
     {"quantize_linear dequantize_linear", "(X, Scale, ZeroPoint, InAccum, InState) -> Y"},
-    {"fake_quantize_abs_max fake_quantize_dequantize_abs_max fake_channel_wise_quantize_abs_max "
+    {"fake_quantize_abs_max fake_quantize_dequantize_abs_max "
      "fake_channel_wise_quantize_dequantize_abs_max",
      "(X) -> Out, OutScale"},
+    {"fake_channel_wise_quantize_abs_max", "(X) -> Out, OutScale", QuantizeChannels},
     {"fake_quantize_moving_average_abs_max fake_quantize_dequantize_moving_average_abs_max",
      "(X, InScale, InAccum, InState) -> Out, OutScale"},
     {"fake_quantize_range_abs_max", "(X, InScale, Iter) -> Out, OutScale"},

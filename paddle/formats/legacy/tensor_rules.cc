@@ -80,6 +80,8 @@ constexpr Rule kRules[] = {
     {"eye", "(num_rows, num_columns)"},
     {"range", "arange(Start, End, Step)"},
     {"linspace", "(Start, Stop, Num)"},
+    {"logspace", "(Start, Stop, Num, Base)"},
+    {"bernoulli", "(X)"},
     {"gaussian_random", "gaussian(ShapeTensor/ShapeTensorList/shape)"},
     {"uniform_random", "uniform(ShapeTensor/ShapeTensorList/shape, min, max)"},
     {"randint", "(ShapeTensor/ShapeTensorList/shape)"},

@@ -11,7 +11,7 @@ CASES = {
     "frobenius_norm": Case(lambda x: x.norm("fro", [0, 2], True), BLOCK),
     "dist": Case(lambda x, y: [paddle.dist(x, y, p) for p in ORDERS], BLOCK, f32(4)),
     "norm": Case(
-        lambda x: legacy("norm", {"X": x}, "Out Norm", axis=1, epsilon=0.1), BLOCK, only="legacy"
+        lambda x: legacy("norm", {"X": x}, "Out Norm-", axis=1, epsilon=0.1), BLOCK, only="legacy"
     ),
     "renorm": Case(lambda x: (x.renorm(1, 1, 9), x.renorm(2.5, -1, 2.5)), BLOCK),
 }

@@ -22,6 +22,14 @@ def linear(op, *inputs, **attributes):
     return Case(function, *inputs, only="legacy")
 
 
+def stored_scales(x, scales):
+    out = x.block.create_var(dtype=x.dtype)
+    slots = {"Out": out, "OutScale": scales}
+    op = "fake_channel_wise_quantize_abs_max"
+    x.block.append_op(type=op, inputs={"X": x}, outputs=slots, attrs={"quant_axis": 1})
+    return out
+
+
 def moving_average(op):
     return lambda x, s: [raw(op, x, s, None, None, 0.9, b, True, r)[0] for b, r in SETTINGS]
 
@@ -38,13 +46,7 @@ CASES = {
     "abs_max": pir(lambda x: [raw("fake_quantize_abs_max", x, *s) for s in SETTINGS], X),
     "abs_max_zero": pir(lambda x: raw("fake_quantize_dequantize_abs_max", x, 8, 1), given([0, 0])),
     "abs_max_restored": pir(lambda x: raw("fake_quantize_dequantize_abs_max", x, 4, 0), X),
-    "channels": Case(
-        lambda x: legacy(
-            "fake_channel_wise_quantize_abs_max", {"X": x}, "Out OutScale", quant_axis=1
-        ),
-        FILTER,
-        only="legacy",
-    ),
+    "channels": Case(stored_scales, X, SCALES, only="legacy"),
     "channels_restored": pir(
         lambda x: raw("fake_channel_wise_quantize_dequantize_abs_max", x, 4, 1, 0), FILTER
     ),
