@@ -31,7 +31,11 @@ def save_model(case: Case, draws: list[np.ndarray], prefix: Path) -> None:
     import paddle
 
     main, startup = paddle.static.Program(), paddle.static.Program()
-    with paddle.static.program_guard(main, startup), paddle.utils.unique_name.guard():
+    with (
+        paddle.static.program_guard(main, startup),
+        paddle.static.scope_guard(paddle.static.Scope()),  # Cases reuse the names of weights.
+        paddle.utils.unique_name.guard(),
+    ):
         tensors, feeds = [], []
         for position, (spec, values) in enumerate(zip(case.inputs, draws, strict=True)):
             if spec.is_weight:

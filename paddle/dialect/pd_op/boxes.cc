@@ -6,6 +6,7 @@
 
 #include "paddle/dialect/nd/boxes.h"
 #include "paddle/dialect/nd/image.h"
+#include "paddle/dialect/pd_op/activation.h"
 
 namespace pir::pd {
 namespace {
@@ -19,7 +20,6 @@ Var Vector(const Floats& values, DataType dtype) {
 
 Var FirstPair(const Var& boxes) { return nd::Slice(boxes, -1, 0, 2); }
 Var SecondPair(const Var& boxes) { return nd::Slice(boxes, -1, 2, 2); }
-Var Logistic(const Var& x) { return 1 / (1 + nd::Exp(-x)); }
 
 // [height, width, 2]: the column and the row of each cell of an NCHW map.
 Var Cells(const Var& map) {
@@ -146,14 +146,14 @@ std::tuple<Var, Var> YoloBox(const Var& x, const Var& img_size, const Ints& anch
     return nd::MoveAxis(nd::Reshape(part, {batch, x.dim(2), x.dim(3), count, width}), 3, 1);
   };
   const Var head = by_anchor(ious, fields);
-  Var confidence = Logistic(nd::Slice(head, -1, 4, 1));
+  Var confidence = Sigmoid(nd::Slice(head, -1, 4, 1));
   if (iou_aware) {
     confidence = nd::Pow(confidence, 1 - iou_aware_factor) *
-                 nd::Pow(Logistic(by_anchor(0, 1)), iou_aware_factor);
+                 nd::Pow(Sigmoid(by_anchor(0, 1)), iou_aware_factor);
   }
   const Var size = nd::Reshape(nd::Cast(nd::Flip(img_size, 1), x.dtype()), {batch, 1, 1, 1, 2});
   const Var cell = size / SizeOfMap(x, x.dtype());
-  const Var shift = Logistic(FirstPair(head)) * scale_x_y - 0.5 * (scale_x_y - 1);
+  const Var shift = Sigmoid(FirstPair(head)) * scale_x_y - 0.5 * (scale_x_y - 1);
   const Var centre = (Cells(x) + shift) * cell;
   const Var priors = nd::Reshape(nd::FromDims(ToShape(anchors), x.dtype()), {count, 1, 1, 2});
   const Var half = nd::Exp(SecondPair(head)) * (priors * 0.5 / downsample_ratio) * cell;
@@ -166,7 +166,7 @@ std::tuple<Var, Var> YoloBox(const Var& x, const Var& img_size, const Ints& anch
     return nd::Reshape(nd::Where(confidence < conf_thresh, 0, values),
                        {batch, count * x.dim(2) * x.dim(3), values.dim(-1)});
   };
-  return {listed(boxes), listed(confidence * Logistic(nd::Slice(head, -1, 5, class_num)))};
+  return {listed(boxes), listed(confidence * Sigmoid(nd::Slice(head, -1, 5, class_num)))};
 }
 
 }  // namespace pir::pd

@@ -17,6 +17,7 @@ struct Sampling {
   Method method;
   bool align_corners;
   bool half_pixel;  // Pixels are squares, and samples lie at their centres.
+  bool antialias = false;
 };
 
 // What becomes of the spatial axes.
@@ -60,7 +61,9 @@ Target ResolveTarget(const Var& image, const Var& out_size, const Vars& size_ten
         const Var one = nd::Slice(all, 0, all.numel() == 1 ? 0 : i, 1);
         target.scales[i] = nd::Cast(nd::Reshape(one, {}), kCoordinate);
       } else if (std::ssize(scale) >= axes) {
-        target.scales[i] = nd::Constant(scale[i], kCoordinate);
+        // Files from before Paddle 3.3 hold floats, and mean sizes to be worked out in them.
+        const bool is_single = static_cast<float>(scale[i]) == scale[i];
+        target.scales[i] = nd::Constant(scale[i], is_single ? kCoordinate : DataType::kFloat64);
       }
       if (target.scales[i] && !out_size)
         target.shape[i] = ScaledExtent(extents[i], target.scales[i]);
@@ -98,17 +101,16 @@ Var Step(const Dim& from, const Dim& to, const Var& scale, const Dim& change, bo
   } else if (!scale) {
     step = real(from) / real(to);
   } else {
-    step = change.bounds().min > 0 ? 1 / scale : nd::Where(real(change) > 0, 1 / scale, 1);
+    step = nd::Cast(1 / scale, kCoordinate);
+    if (change.bounds().min <= 0) step = nd::Where(real(change) > 0, step, 1);
   }
-  return step * real(Min(to - 1, 1));
+  return step;
 }
 
 // The weight of a pixel at a distance, in Keys' cubic convolution.
-Var CubicWeight(const Var& distance, bool is_near) {
-  constexpr double kA = -0.75;
+Var CubicWeight(const Var& distance, bool is_near, double a = -0.75) {
   const Var& d = distance;
-  return is_near ? ((kA + 2) * d - (kA + 3)) * d * d + 1
-                 : ((kA * d - 5 * kA) * d + 8 * kA) * d - 4 * kA;
+  return is_near ? ((a + 2) * d - (a + 3)) * d * d + 1 : ((a * d - 5 * a) * d + 8 * a) * d - 4 * a;
 }
 
 Var ResizeAxis(const Var& image, int axis, const Dim& to, const Var& step, const Sampling& how) {
@@ -120,7 +122,9 @@ Var ResizeAxis(const Var& image, int axis, const Dim& to, const Var& step, const
     return pixels(place) * nd::AlongAxis(nd::Cast(weight, image.dtype()), axis, image.rank());
   };
   const Var counts = nd::Iota(to, kCoordinate);
-  Var place = how.half_pixel ? step * (counts + 0.5) - 0.5 : step * counts;
+  // With two spatial axes, and only then, Paddle takes the step of a lone sample to be 0.
+  const Var stride = image.rank() == 4 ? step * nd::FromDim(Min(to - 1, 1), kCoordinate) : step;
+  Var place = how.half_pixel ? stride * (counts + 0.5) - 0.5 : stride * counts;
   if (how.method == Method::kNearest) return pixels(how.align_corners ? place + 0.5 : place);
   if (how.method == Method::kLinear) place = nd::Maximum(place, 0);
   const Var low = nd::Floor(place);
@@ -128,6 +132,28 @@ Var ResizeAxis(const Var& image, int axis, const Dim& to, const Var& step, const
   if (how.method == Method::kLinear) return weigh(low, 1 - t) + weigh(low + 1, t);
   return weigh(low - 1, CubicWeight(t + 1, false)) + weigh(low, CubicWeight(t, true)) +
          weigh(low + 1, CubicWeight(1 - t, true)) + weigh(low + 2, CubicWeight(2 - t, false));
+}
+
+// The filter is stretched to the step, so that in shrinking every pixel counts.
+Var FilterAxis(const Var& image, int axis, const Dim& to, const Var& step, const Sampling& how) {
+  const Dim& from = image.dim(axis);
+  const int radius = how.method == Method::kCubic ? 2 : 1;
+  const Dim taps = Min(2 * radius * (CeilDiv(from, Max(to - 1, 1)) + 1), from);
+  const Var stretch = nd::Maximum(step, 1);
+  const Var centres = step * (nd::Iota(to, kCoordinate, 0, 2) + 0.5);
+  const Var first = nd::Clamp(nd::Floor(centres - radius * stretch + 0.5), 0,
+                              nd::FromDim(from - taps, kCoordinate));
+  const Var places = first + nd::Iota(taps, kCoordinate);
+  const Var d = nd::Minimum(nd::Abs(places + 0.5 - centres) / stretch, radius);
+  const Var weights =
+      radius == 1 ? 1 - d
+                  : nd::Where(d < 1, CubicWeight(d, true, -0.5), CubicWeight(d, false, -0.5));
+  Shape shape(image.rank() + 1, 1);
+  shape[axis] = to;
+  shape[axis + 1] = taps;
+  const Var shares = nd::Cast(nd::Reshape(weights / nd::Sum(weights, {1}), shape), image.dtype());
+  return nd::Sum(nd::Take(image, nd::Cast(places, DataType::kInt32), axis) * shares, {axis + 1},
+                 false);
 }
 
 Var Resize(const Var& image, const Target& target, const Sampling& how) {
@@ -151,7 +177,8 @@ Var Resize(const Var& image, const Target& target, const Sampling& how) {
       shape[i + 1] = to;
       out = nd::BroadcastTo(out, shape);
     } else {
-      out = ResizeAxis(out, i + 1, to, Step(from, to, scale, change, how.align_corners), how);
+      const Var step = Step(from, to, scale, change, how.align_corners);
+      out = (how.antialias ? FilterAxis : ResizeAxis)(out, i + 1, to, step, how);
     }
   }
   return nd::Cast(out, image.dtype());
@@ -167,6 +194,19 @@ Var NearestInterp(const Var& x, const Var& out_size, const Vars& size_tensor,
   const Target target =
       ResolveTarget(image, out_size, size_tensor, scale_tensor, scale, {out_d, out_h, out_w});
   const Sampling how = ParseSampling(interp_method, align_corners, align_mode);
+  return nd::FromChannelsLast(Resize(image, target, how), data_format);
+}
+
+Var InterpAntialias(const Var& x, const Var& out_size, const Vars& size_tensor,
+                    const Var& scale_tensor, const std::string& data_format, int64_t out_d,
+                    int64_t out_h, int64_t out_w, const Floats& scale,
+                    const std::string& interp_method, bool align_corners, int64_t align_mode) {
+  const Var image = nd::ToChannelsLast(x, data_format);
+  const Target target =
+      ResolveTarget(image, out_size, size_tensor, scale_tensor, scale, {out_d, out_h, out_w});
+  Sampling how = ParseSampling(interp_method, align_corners, align_mode);
+  PIR_REQUIRE(how.method != Method::kNearest, "nearest sampling cannot be antialiased");
+  how.antialias = true;
   return nd::FromChannelsLast(Resize(image, target, how), data_format);
 }
 

@@ -73,6 +73,19 @@ Var LayerNorm(const Var& x, const Var& scale, const Var& bias, double epsilon,
   return nd::Cast(out, x.dtype());
 }
 
+Var RmsNorm(const Var& x, const Var& scale, const Ints& normalized_shape, double epsilon) {
+  const int begin = x.rank() - static_cast<int>(normalized_shape.size());
+  PIR_REQUIRE(0 <= begin && begin < x.rank(), x, " does not end in ", normalized_shape);
+  for (int axis = begin; axis < x.rank(); ++axis) {
+    RequireEqual(x.dim(axis), normalized_shape[axis - begin], x, " does not end in ",
+                 normalized_shape);
+  }
+  const Var wide = nd::Widen(x);
+  const Var out =
+      wide * InverseDeviation(nd::Mean(wide * wide, nd::AxisRange(begin, x.rank())), epsilon);
+  return nd::Cast(scale ? out * Parameter(scale, wide, begin, x.rank(), 1) : out, x.dtype());
+}
+
 Var GroupNorm(const Var& x, const Var& scale, const Var& bias, double epsilon, int64_t groups,
               const std::string& data_format) {
   const Var image = nd::ToChannelsLast(nd::Widen(x), data_format);

@@ -18,6 +18,15 @@
   args: (Tensor x, Tensor? scale, Tensor? bias, float epsilon = 1e-5, int begin_norm_axis = 1)
   dtypes: Float
 
+- op: rms_norm
+  args: (Tensor x, Tensor? scale, int[] normalized_shape, float epsilon = 1e-5)
+  dtypes: Float
+
+- op: fused_rms_norm_ext
+  args: (Tensor x, Tensor scale, float epsilon)
+  dtypes: Float
+  decompose: RmsNorm(x, scale, {x.dim(-1).value()}, epsilon)
+
 - op: group_norm
   args: >
     (Tensor x, Tensor? scale, Tensor? bias, float epsilon = 1e-5, int groups,

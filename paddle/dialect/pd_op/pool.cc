@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "paddle/dialect/nd/image.h"
+#include "paddle/dialect/prim/scattering.h"
 
 namespace pir::pd {
 namespace {
@@ -115,6 +116,18 @@ Var AdaptivePool(Var image, ScalarOp fn, const Shape& counts) {
   return image;
 }
 
+// Paddle's pool2d and pool3d never adapt a maximum: `counts` is the size of the result and of the
+// window too. Its adaptive layers export max_pool2d_with_index, which does.
+Var UnadaptedMaxPool(const Var& image, const Shape& counts, const Ints& strides) {
+  nd::Window window = PoolWindow(image, counts, strides, {}, "VALID", false);
+  for (int i = 0; i < std::ssize(window); ++i) {
+    window[i].after = Max((counts[i] - 1) * strides[i] + counts[i] - image.dim(i + 1), 0);
+  }
+  Var out = nd::Pool(image, ScalarOp::kMax, window);
+  for (int i = 0; i < std::ssize(window); ++i) out = nd::Slice(out, i + 1, 0, counts[i]);
+  return out;
+}
+
 Var PoolInput(const Var& x, const Shape& kernel_size, const std::string& data_format) {
   PIR_REQUIRE(kernel_size.size() == 2 || kernel_size.size() == 3,
               "kernel_size must be 2 or 3 numbers, not ", kernel_size);
@@ -153,7 +166,9 @@ Var Pool2d(const Var& x, const Shape& kernel_size, const Ints& strides, const In
   Var image = PoolInput(x, kernel_size, data_format);
   if (adaptive) {
     // Paddle takes `global_pooling` to mean that `kernel_size` is the image's size, even here.
-    if (!global_pooling) image = AdaptivePool(image, fn, kernel_size);
+    const Shape counts = global_pooling ? nd::SpatialShape(image) : kernel_size;
+    image = fn == ScalarOp::kMax ? UnadaptedMaxPool(image, counts, strides)
+                                 : AdaptivePool(image, fn, counts);
   } else if (global_pooling) {
     image = GlobalPool(image, fn);
   } else {
@@ -178,21 +193,48 @@ Var LpPool2d(const Var& x, const Shape& kernel_size, const Ints& strides, const 
 std::tuple<Var, Var> MaxPool2dWithIndex(const Var& x, const Shape& kernel_size, const Ints& strides,
                                         const Ints& paddings, bool global_pooling, bool adaptive,
                                         bool ceil_mode) {
-  const Var out = Pool2d(x, kernel_size, strides, paddings, ceil_mode, true, "NCHW", "max",
-                         global_pooling, adaptive, "EXPLICIT");
   const Var image = PoolInput(x, kernel_size, "NCHW");
+  const Shape extents = nd::SpatialShape(image);
+  Var out;
   std::vector<Ranges> ranges;
-  for (int i = 0; i < std::ssize(kernel_size); ++i) {
-    const Dim& extent = image.dim(i + 1);
-    if (adaptive || global_pooling) {
-      ranges.push_back(AdaptiveRanges(extent, out.dim(i + 2)));
-    } else {
-      const nd::Window window =
-          PoolWindow(image, kernel_size, strides, paddings, "EXPLICIT", ceil_mode);
-      ranges.push_back(SlidingRanges(extent, window[i], 0, extent));
+  if (adaptive || global_pooling) {
+    const Shape counts = !global_pooling ? kernel_size
+                         : adaptive      ? extents
+                                         : Shape(extents.size(), 1);
+    out = AdaptivePool(image, ScalarOp::kMax, counts);
+    std::ranges::transform(extents, counts, std::back_inserter(ranges), AdaptiveRanges);
+  } else {
+    const nd::Window window =
+        PoolWindow(image, kernel_size, strides, paddings, "EXPLICIT", ceil_mode);
+    out = nd::Pool(image, ScalarOp::kMax, window);
+    for (size_t i = 0; i < window.size(); ++i) {
+      ranges.push_back(SlidingRanges(extents[i], window[i], 0, extents[i]));
     }
   }
-  return {out, nd::FromChannelsLast(FirstMaxima(image, ranges), "NCHW")};
+  return {nd::Cast(nd::FromChannelsLast(out, "NCHW"), x.dtype()),
+          nd::FromChannelsLast(FirstMaxima(image, ranges), "NCHW")};
+}
+
+Var Unpool(const Var& x, const Var& indices, const Ints& ksize, const Ints& strides,
+           const Ints& padding, const Shape& output_size) {
+  const Var image = nd::ToChannelsLast(x, "NCHW");
+  const nd::Window window = nd::MakeWindow(image, ksize, strides, Ints(ksize.size(), 1), padding);
+  PIR_REQUIRE(output_size.empty() || output_size.size() == window.size(), "output_size must be ",
+              window.size(), " numbers, not ", output_size);
+  Shape shape = x.shape();
+  for (size_t i = 0; i < window.size(); ++i) {
+    const nd::Slide& slide = window[i];
+    const Dim least = (shape[i + 2] - 1) * slide.stride + slide.size - slide.before - slide.after;
+    shape[i + 2] =
+        output_size.empty() ? least : IfNegative(output_size[i] - 1, least, output_size[i]);
+  }
+  const auto planes = [](const Shape& all) {
+    return Shape{all[0], all[1], Product(std::span(all).subspan(2))};
+  };
+  const Var scattered =
+      prim::Scatter(nd::Full(planes(shape), 0, x.dtype()), nd::Reshape(indices, planes(x.shape())),
+                    nd::Reshape(x, planes(x.shape())), 2, ScalarOp::kSelect);
+  return nd::Reshape(scattered, shape);
 }
 
 }  // namespace pir::pd

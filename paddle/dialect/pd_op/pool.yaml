@@ -37,3 +37,15 @@
   args: >
     (Tensor x, Dim[] kernel_size, int[] strides = [1, 1, 1], int[] paddings = [0, 0, 0],
     bool global_pooling = false, bool adaptive = false, bool ceil_mode = false)
+
+# Puts each value at the position in its plane that `indices` gives, among zeros.
+- op: unpool
+  args: >
+    (Tensor x, Tensor indices, int[] ksize, int[] strides, int[] padding,
+    mutable Dim[] output_size = [])
+
+- op: unpool3d
+  args: >
+    (Tensor x, Tensor indices, int[] ksize, int[] strides = [1, 1, 1], int[] paddings = [0, 0, 0],
+    Dim[] output_size = [])
+  decompose: Unpool(x, indices, ksize, strides, paddings, output_size)

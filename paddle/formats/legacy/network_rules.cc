@@ -19,6 +19,8 @@ constexpr Rule kRules[] = {
     {"deformable_conv deformable_conv_v1",
      "deformable_conv(Input, Offset, Filter, Mask) -> Output"},
     {"pool2d", "(X, ksize)"},
+    {"unpool", "(X, Indices, output_size, padding=paddings)"},
+    {"unpool3d", "(X, Indices)"},
     {"pool3d", "(X, kernel_size=ksize)"},
     {"max_pool2d_with_index max_pool3d_with_index", "(X, kernel_size=ksize) -> Out, Mask"},
     {"unfold", "(X) -> Y"},
@@ -73,7 +75,7 @@ constexpr Rule kRules[] = {
     {"multiclass_nms2 multiclass_nms3",
      "multiclass_nms3(BBoxes, Scores, RoisNum) -> Out, Index, NmsRoisNum"},
     {"matrix_nms", "(BBoxes, Scores) -> Out, Index, RoisNum"},
-    {"roi_align roi_pool", "(X, ROIs, RoisNum)"},
+    {"roi_align roi_pool psroi_pool", "(X, ROIs, RoisNum)"},
     {"generate_proposals_v2",
      "generate_proposals(Scores, BboxDeltas, ImShape, Anchors, Variances, "
      "pre_nms_top_n=pre_nms_topN, post_nms_top_n=post_nms_topN) -> RpnRois, RpnRoiProbs, "

@@ -1,0 +1,1 @@
+paddle_test(dialect_test paddle_dialect)
