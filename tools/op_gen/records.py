@@ -33,9 +33,8 @@ BY_VALUE = {"bool", "int64_t", "double", "DataType", "ScalarOp"}
 IN_KERNELS = {"Var": "Tensor", "Vars": "Tensors", "Dim": "int64_t", "Shape": "Ints"}
 FIELDS = {
     "op", "args", "output", "like", "decompose", "kernel", "infer_meta", "elements",
-    "data_type", "dtypes", "promote", "widen", "view", "inplace", "traits", "function",
+    "data_type", "dtypes", "promote", "widen", "view", "inplace", "traits",
 }  # fmt: skip
-NOT_SHARED = {"kernel", "infer_meta", "function"}  # By `like`.
 ARGUMENT = re.compile(r"(mutable )?(\w+(?:\[\]|\.\.\.)?)(\?)? (\w+)(?: = (.+))?")
 RESULT = re.compile(r"(Tensor\[\]|TensorArray|Tensor)\((\w+)\)")
 
@@ -112,7 +111,7 @@ class Op:
 
     @property
     def function(self) -> str:
-        return str(self.fields.get("function", camel_case(self.name)))
+        return camel_case(self.name)
 
     def returns(self, tensor: str, many: str) -> str:
         types = [tensor if result.type == "Tensor" else many for result in self.results]
@@ -147,7 +146,7 @@ def parse_op(fields: dict[str, Any], earlier: dict[str, Op]) -> Op:
     if "like" in fields:
         model = earlier[fields["like"]]
         call = f"{model.function}({', '.join(arg.name for arg in model.args)})"
-        shared = {k: v for k, v in model.fields.items() if k not in NOT_SHARED}
+        shared = {k: v for k, v in model.fields.items() if k not in ("kernel", "infer_meta")}
         fields = shared | {"decompose": call} | fields
     outputs = RESULT.findall(fields.get("output", "Tensor(out)"))
     results = [Slot(name, kind) for kind, name in outputs]

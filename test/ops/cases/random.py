@@ -21,6 +21,7 @@ CASES = {
     "uniform": Case(lambda x: paddle.uniform(paddle.shape(x), min=-1.0, max=3.0, seed=7), ROWS),
     "gaussian": Case(lambda x: x + paddle.tensor.random.gaussian([5], 1.0, 2.0, seed=7), ROWS),
     "randint": Case(lambda x: spread(paddle.randint(-2, 3, [1000]) + x), given([0], "int64")),
+    "fresh": Case(lambda x: [x * paddle.rand([8]) for _ in range(2)], given([0]), only="pir"),
     "bernoulli": Case(paddle.bernoulli, given([0, 1, 1, 0])),
     "gumbel_softmax": Case(
         lambda x: (F.gumbel_softmax(x, 0.5), F.gumbel_softmax(x, hard=True, axis=0)),
