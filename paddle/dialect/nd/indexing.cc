@@ -82,14 +82,18 @@ void Box::Set(int64_t axis, const Range& range) {
   steps_[i] = range.size == 1 ? 1 : range.step;
 }
 
+bool Box::Covers(const Var& x) const {
+  return sizes_ == x.shape() && starts_ == Shape(x.rank()) && steps_ == Ints(x.rank(), 1);
+}
+
 Var Box::Read(const Var& x) const {
-  const bool is_whole =
-      sizes_ == x.shape() && starts_ == Shape(x.rank()) && steps_ == Ints(x.rank(), 1);
-  return is_whole ? x : prim::Slice(x, starts_, sizes_, steps_);
+  return Covers(x) ? x : prim::Slice(x, starts_, sizes_, steps_);
 }
 
 Var Box::Write(const Var& x, const Var& value) const {
-  return prim::UpdateSlice(x, ToRank(Cast(value, x.dtype()), x.rank()), starts_, sizes_, steps_);
+  const Var update = ToRank(Cast(value, x.dtype()), x.rank());
+  if (Covers(x)) return BroadcastTo(update, sizes_);
+  return prim::UpdateSlice(x, update, starts_, sizes_, steps_);
 }
 
 Var MergeAxes(const Var& x, int begin, int end) {

@@ -37,6 +37,8 @@ class Box {
   Var Write(const Var& x, const Var& value) const;
 
  private:
+  bool Covers(const Var& x) const;
+
   Shape starts_;
   Shape sizes_;
   Ints steps_;

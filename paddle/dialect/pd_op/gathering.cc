@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "paddle/dialect/nd/indexing.h"
+#include "paddle/dialect/pd_op/diagonal.h"
 #include "paddle/dialect/prim/prim.h"
 #include "paddle/dialect/prim/scattering.h"
 
@@ -75,6 +76,7 @@ Var Gather(const Var& x, const Var& index, int64_t axis) {
 }
 
 Var GatherNd(const Var& x, const Var& index) {
+  if (index.dim(-1) == 1) return nd::Select(x, nd::Squeeze(index, -1), 0);
   const auto [table, positions] = FindRows(x, index);
   return nd::Take(table, positions, 0);
 }
@@ -101,6 +103,11 @@ Var Embedding(const Var& x, const Var& weight, int64_t padding_idx) {
   const Var is_padding = nd::Equal(ids, padding_idx);
   const Var rows = nd::Take(weight, nd::Where(is_padding, 0, ids), 0);
   return nd::Where(nd::Unsqueeze(is_padding, -1), 0, rows);
+}
+
+Var Multiplex(const Vars& inputs, const Var& index) {
+  const Var all = nd::Stack(inputs, 0);
+  return nd::Squeeze(prim::Gather(all, nd::AlongAxis(index, 1, all.rank()), 0), 0);
 }
 
 // Without `overwrite`, a row becomes the sum of its updates. Surplus updates are ignored.
@@ -146,7 +153,7 @@ Var PutAlongAxis(const Var& arr, const Var& indices, const Var& values, int64_t 
     const Var count = nd::Cast(nd::Maximum(put(start, 1, ScalarOp::kAdd), 1), part.dtype());
     part = nd::Map(IsInteger(part.dtype()) ? ScalarOp::kFloorDiv : ScalarOp::kDiv, {part, count});
   }
-  return part.shape() == arr.shape() ? part : corner.Write(arr, part);
+  return corner.Write(arr, part);
 }
 
 // A mask stands for the coordinates of its true elements.
@@ -181,6 +188,13 @@ Var IndexPut(const Var& x, const Vars& indices, const Var& value, bool accumulat
 Var IndexAdd(const Var& x, const Var& index, const Var& add_value, int64_t axis) {
   return nd::Put(x, nd::WrapIndex(nd::Flatten(index), x.dim(axis)), add_value, axis,
                  ScalarOp::kAdd);
+}
+
+// The diagonal of the elements' own numbers tells where `y` goes.
+Var FillDiagonalTensor(const Var& x, const Var& y, int64_t offset, int64_t dim1, int64_t dim2) {
+  const Var numbers = nd::Reshape(nd::Iota(x.numel(), DataType::kInt64), x.shape());
+  const Var targets = Diagonal(numbers, offset, dim1, dim2);
+  return nd::Reshape(nd::Put(nd::Flatten(x), targets, y, 0, ScalarOp::kSelect), x.shape());
 }
 
 Var Nonzero(const Var& condition) { return prim::Nonzero(nd::Cast(condition, DataType::kBool)); }

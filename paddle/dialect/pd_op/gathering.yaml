@@ -21,6 +21,10 @@
   args: (Tensor x, Tensor weight, int padding_idx = -1)
   data_type: weight
 
+# Row i of the result is row i of inputs[index[i]].
+- op: multiplex
+  args: (Tensor[] inputs, Tensor index)
+
 - op: scatter
   args: (Tensor x, Tensor index, Tensor updates, bool overwrite = true)
 
@@ -36,6 +40,9 @@
 
 - op: index_add
   args: (Tensor x, Tensor index, Tensor add_value, int axis = 0)
+
+- op: fill_diagonal_tensor
+  args: (Tensor x, Tensor y, int offset = 0, int dim1 = 0, int dim2 = 1)
 
 - op: nonzero
   args: (Tensor condition)

@@ -27,7 +27,8 @@ Var Scale(const Var& x, const Var& scale, const Scalar& bias, bool bias_after_sc
   const bool scales = !nd::IsLiteral(scale, 1);
   const bool shifts = bias != Scalar(0) && bias != Scalar(0.0);
   if (!scales && !shifts) return x;
-  Var y = nd::Widen(x);
+  // A negative factor wraps around on uint8, where a cast from a float would stop at 0.
+  Var y = x.dtype() == DataType::kUInt8 ? nd::Cast(x, DataType::kInt32) : nd::Widen(x);
   if (shifts && !bias_after_scale) y = y + bias;
   if (scales) y = y * nd::Item(scale, y.dtype());
   if (shifts && bias_after_scale) y = y + bias;

@@ -42,7 +42,7 @@ std::tuple<Var, Var> MedianOf(const Var& x, const Ints& axis, bool keepdim, cons
   const Var& rows = reduction.rows;
   const auto [sorted, order] = prim::TopK(rows, rows.dim(1), false);
   // NaN sorts last, so the count of numbers is also the place of the first NaN.
-  const Var numbers = nd::Sum(nd::Cast(nd::Equal(rows, rows), kIndex), {1});
+  const Var numbers = nd::Sum(nd::Cast(~nd::IsNan(rows), kIndex), {1});
   const Var sides = nd::Iota(mode == "avg" ? 2 : 1, kIndex, 1, 2);
   Var middle = nd::Maximum(numbers - 1 + sides, 0) / 2;
   if (!skip_nan) middle = nd::Where(numbers < nd::FromDim(rows.dim(1), kIndex), numbers, middle);
@@ -53,8 +53,7 @@ std::tuple<Var, Var> MedianOf(const Var& x, const Ints& axis, bool keepdim, cons
 
   Shape pairs = reduction.shape;
   pairs.push_back(2);
-  const Var real = IsFloat(x.dtype()) ? values : nd::Cast(values, DataType::kFloat32);
-  return {reduction.Result(nd::Mean(real, {1})), nd::Reshape(indices, pairs)};
+  return {reduction.Result(nd::Mean(values, {1})), nd::Reshape(indices, pairs)};
 }
 
 struct Groups {
@@ -82,6 +81,12 @@ Var Count(const Dim& bins, const Var& index, const nd::Operand& weights, DataTyp
 
 std::tuple<Var, Var> Topk(const Var& x, const Dim& k, int64_t axis, bool largest) {
   if (x.rank() == 0) return {x, nd::Constant(0, kIndex)};
+  if (x.dim(axis) == 0) {
+    // Paddle answers with placeholders when a detector has found nothing.
+    Shape shape = x.shape();
+    shape[NormalizeAxis(axis, x.rank())] = k;
+    return {nd::Full(shape, NAN, x.dtype()), nd::Full(shape, 0, kIndex)};
+  }
   const auto [values, indices] = prim::TopK(nd::MoveAxis(x, axis, -1), k, largest);
   return {nd::MoveAxis(values, -1, axis), nd::MoveAxis(indices, -1, axis)};
 }
@@ -113,7 +118,8 @@ std::tuple<Var, Var> Nanmedian(const Var& x, const Ints& axis, bool keepdim,
   return MedianOf(x, axis, keepdim, mode, true);
 }
 
-// One sequence serves all values; several each serve their own row.
+// One sequence serves all values; several each serve their own row. As in Paddle, a value that is
+// not finite goes to the end, even minus infinity.
 Var Searchsorted(const Var& sorted_sequence, const Var& values, bool out_int32, bool right) {
   const int batch_axes = NormalizeAxis(-1, sorted_sequence.rank());
   if (batch_axes > 0) RequireRank(values, sorted_sequence.rank(), "values");
@@ -125,8 +131,13 @@ Var Searchsorted(const Var& sorted_sequence, const Var& values, bool out_int32, 
   const auto as_rows = [&](const Var& x) {
     return nd::MergeAxes(nd::MergeAxes(nd::Cast(x, dtype), batch_axes, x.rank()), 0, batch_axes);
   };
-  const Var places = prim::SearchSorted(as_rows(sorted_sequence), as_rows(values), right);
-  return nd::Cast(nd::Reshape(places, values.shape()), out_int32 ? DataType::kInt32 : kIndex);
+  Var places = prim::SearchSorted(as_rows(sorted_sequence), as_rows(values), right);
+  places = nd::Reshape(places, values.shape());
+  if (IsFloat(values.dtype())) {
+    const Var end = nd::FromDim(sorted_sequence.dim(-1), kIndex);
+    places = nd::Where(nd::Abs(values) < nd::kInfinity, places, end);
+  }
+  return nd::Cast(places, out_int32 ? DataType::kInt32 : kIndex);
 }
 
 // Unsorted, the items come in order of first appearance.
@@ -154,7 +165,8 @@ Var Bincount(const Var& x, const Var& weights, const Dim& minlength) {
   RequireAtLeast(minlength, 0, "minlength must not be negative, but is ", minlength);
   const Dim bins = Max(Elements(nd::Reduce(ScalarOp::kMax, x, {0}))[0] + 1, minlength);
   if (!weights) return Count(bins, x, 1, kIndex);
-  return Count(bins, x, weights, weights.dtype());
+  const bool is_single = weights.dtype() == DataType::kFloat32;
+  return Count(bins, x, weights, is_single ? DataType::kFloat32 : DataType::kFloat64);
 }
 
 // With equal limits, those of the data are used. What lies outside is counted in a spare bin.

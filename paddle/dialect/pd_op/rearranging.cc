@@ -169,9 +169,4 @@ Var Fold(const Var& x, const Ints& output_sizes, const Ints& kernel_sizes, const
   return nd::SplitAxis(nd::Slice(sums, 2, 0, pixels), 2, image);
 }
 
-Var TensorUnfold(const Var& input, int64_t axis, int64_t size, int64_t step) {
-  const int first = NormalizeAxis(axis, input.rank());
-  return nd::MoveAxis(nd::Windows(input, first, size, step, 1), first, -1);
-}
-
 }  // namespace pir::pd

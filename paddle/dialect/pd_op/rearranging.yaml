@@ -33,6 +33,3 @@
 - op: fold
   args: (Tensor x, int[] output_sizes, int[] kernel_sizes, int[] strides, int[] paddings,
     int[] dilations)
-
-- op: tensor_unfold
-  args: (Tensor input, int axis, int size, int step)

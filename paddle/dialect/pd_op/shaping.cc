@@ -34,19 +34,23 @@ Var RollAxis(const Var& x, const Dim& shift, int64_t axis) {
 
 }  // namespace
 
-// 0 copies the extent of `x`, unless `x` is empty and the result would not be. An expression is
-// taken for a real extent; the guards of prim.reshape fail where it is not one.
+// 0 copies the extent of `x`, unless `x` is empty. An expression is taken for a real extent; the
+// guards of prim.reshape fail where it is not one.
 Var Reshape(const Var& x, const Shape& shape) {
   PIR_REQUIRE(shape.size() <= Tensor::kMaxRank, "rank ", shape.size(), " is above the limit of ",
               Tensor::kMaxRank);
   Shape extents = shape;
-  for (int i = 0; i < std::min<int>(x.rank(), shape.size()); ++i) {
-    if (shape[i] == 0) extents[i] = x.dim(i);
+  for (int i = 0; i < std::ssize(shape); ++i) {
+    if (shape[i] != 0 || x.numel() == 0) continue;
+    PIR_REQUIRE(i < x.rank(), x, " has no axis ", i, " for the shape ", shape, " to copy");
+    extents[i] = x.dim(i);
+    // Both readings agree unless another axis is empty.
+    for (int other = 0; other < x.rank(); ++other) {
+      if (other != i) RequireAtLeast(x.dim(other), 1, x, " must not be empty");
+    }
   }
   Dim* open = FindOpenExtent(extents);
-  if (open == nullptr)
-    return nd::Reshape(
-        x, x.numel() == 0 && Product(shape) == 0 && Product(extents) != 0 ? shape : extents);
+  if (open == nullptr) return nd::Reshape(x, extents);
 
   *open = 1;
   const Dim known = Product(extents);

@@ -29,7 +29,7 @@ const OpRecord* FindOperator(IrContext* context, std::string_view name) {
 
 // The operand that the op overwrites with its first result.
 std::optional<size_t> OverwrittenOperand(std::string_view name) {
-  if (!name.ends_with('_')) return std::nullopt;
+  if (!name.ends_with('_') && name != "1.array_pop") return std::nullopt;
   if (name == "1.assign_out_" || name == "1.where_") return 1;
   // These overwrite only statistics or random state, and only in training.
   constexpr std::string_view kStateful[] = {"batch_norm", "quantize", "moving_average", "rnn"};

@@ -23,7 +23,7 @@ constexpr Rule kRules[] = {
     {"unpool3d", "(X, Indices)"},
     {"pool3d", "(X, kernel_size=ksize)"},
     {"max_pool2d_with_index max_pool3d_with_index", "(X, kernel_size=ksize) -> Out, Mask"},
-    {"unfold", "(X) -> Y"},
+    {"unfold fold", "(X) -> Y"},
 
     // Normalisation.
     {"batch_norm sync_batch_norm",

@@ -29,17 +29,11 @@ void Slice(OpTranslator& op) {
       "~EndsTensor)");
 }
 
-void StridedSlice(OpTranslator& op) {
-  if (op.IntList("decrease_axis").empty()) return op.Emit();
-  op.SetInput("Sliced", op.Compute()->result(0));
-  op.Emit("squeeze(Sliced, decrease_axis) -> Out[1]");
-}
-
 void SetValue(OpTranslator& op) {
   if (!op.HasInput("ValueTensor")) return op.Emit();
   op.Emit(
       "set_value_with_tensor(Input, ValueTensor, StartsTensorList/starts, EndsTensorList/ends, "
-      "StepsTensorList/steps)");
+      "StepsTensorList/steps, legacy_ends=1)");
 }
 
 void TrilTriu(OpTranslator& op) { op.Int("lower", 1) ? op.Emit() : op.Emit("triu(X)"); }
@@ -125,10 +119,9 @@ constexpr Rule kRules[] = {
      Slice},
     {"strided_slice",
      "(Input, StartsTensorList/StartsTensor/starts, EndsTensorList/EndsTensor/ends, "
-     "StridesTensorList/StridesTensor/strides)",
-     StridedSlice},
+     "StridesTensorList/StridesTensor/strides, legacy_ends=1) -> Out[1]"},
     {"set_value",
-     "(Input, StartsTensorList/starts, EndsTensorList/ends, StepsTensorList/steps, "
+     "(Input, StartsTensorList/starts, EndsTensorList/ends, StepsTensorList/steps, legacy_ends=1, "
      "values=values/fp32_values/int32_values/int64_values/bool_values/fp64_values/fp16_values)",
      SetValue},
     {"gather", "(X, Index, Axis/axis/0)"},
@@ -140,6 +133,8 @@ constexpr Rule kRules[] = {
     {"take_along_axis", "(Input, Index, axis=Axis) -> Result"},
     {"put_along_axis",
      "(Input, Index, Value, axis=Axis, reduce=Reduce, include_self=Include_self) -> Result"},
+    {"multiplex", "(X, Ids)"},
+    {"fill_diagonal_tensor", "(X, Y)"},
     {"scatter", "(X, Ids, Updates)"},
     {"scatter_nd_add", "(X, Index, Updates)"},
     {"lookup_table_v2", "embedding(Ids, W)"},
@@ -154,7 +149,7 @@ constexpr Rule kRules[] = {
     {"argsort", "(X) -> Out, Indices"},
     {"kthvalue mode", "(X) -> Out[1], Indices[1]"},
     {"searchsorted", "(SortedSequence, Values)"},
-    {"unique", "(X) -> Out, Indices, Index, Counts"},
+    {"unique", "(X, is_sorted=is_sorted/0) -> Out, Indices, Index, Counts"},
     {"unique_consecutive", "(X) -> Out, Index, Counts"},
     {"bincount", "(X, Weights, minlength)"},
     {"histogram", "(X)"},
