@@ -79,13 +79,10 @@ Operation* Importer::Create(const OpRecord& record, const std::vector<Value>& op
   return builder.Create(record.name, inputs, std::move(kept), result_types);
 }
 
-Value Importer::Compute(std::string_view name, const std::vector<Value>& operands,
-                        const AttributeMap& attributes) {
-  const auto find = [&](const ArgRecord& arg) {
-    const auto found = attributes.find(arg.name);
-    return found != attributes.end() ? found->second : Attribute();
-  };
-  return Create(Record(name), operands, find)->result(0);
+Value Importer::Create(std::string_view name, const std::vector<Value>& operands,
+                       Type result_type) {
+  const auto none = [](const ArgRecord& /*arg*/) { return Attribute(); };
+  return Create(Record(name), operands, none, {result_type})->result(0);
 }
 
 Value Importer::Combine(const std::vector<Value>& tensors) {

@@ -38,9 +38,8 @@ class Importer {
   // empty, the types are inferred.
   Operation* Create(const OpRecord& record, const std::vector<Value>& operands,
                     AttributeSource attributes, std::vector<Type> result_types = {});
-  // The first result of an op that the file does not have.
-  Value Compute(std::string_view name, const std::vector<Value>& operands,
-                const AttributeMap& attributes = {});
+  // An op whose attributes all have their defaults. Returns its first result.
+  Value Create(std::string_view name, const std::vector<Value>& operands, Type result_type);
   Value Combine(const std::vector<Value>& tensors);
   // Throws Unimplemented if there is no such op.
   const OpRecord& Record(std::string_view name) const;

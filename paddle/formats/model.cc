@@ -1,6 +1,5 @@
 #include "paddle/formats/model.h"
 
-#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -50,9 +49,7 @@ struct ModelSource::Files {
 
   Weights ReadWeights(const WeightDeclarations& declared) {
     const std::lock_guard lock(mutex);
-    const bool needed =
-        std::ranges::any_of(declared, [](const auto& item) { return !item.second.optional; });
-    Weights result = needed ? weights->Read(declared) : Weights();
+    Weights result = declared.empty() ? Weights() : weights->Read(declared);
     if (weights->is_resident() && program.size() <= kMaxResidentBytes) program.KeepInMemory();
     return result;
   }

@@ -64,6 +64,10 @@ bool Matches(Ints stored, Ints declared) {
   return stored == declared;
 }
 
+size_t CountRequired(const WeightDeclarations& declared) {
+  return std::ranges::count_if(declared, [](const auto& item) { return !item.second.optional; });
+}
+
 // A run of records with no names: only their order and shapes say what they are.
 class RecordFile {
  public:
@@ -76,8 +80,7 @@ class RecordFile {
 
   Weights Read(const WeightDeclarations& declared) {
     const Tensors records = ReadRecords(declared.size() + 1);
-    const size_t required =
-        std::ranges::count(declared, false, [](const auto& item) { return item.second.optional; });
+    const size_t required = CountRequired(declared);
     if (records.size() > declared.size())
       Mismatch("it has more than ", declared.size(), " tensors");
     if (records.size() != required && records.size() != declared.size()) {
@@ -175,7 +178,8 @@ class MissingWeights final : public WeightStore {
  public:
   explicit MissingWeights(std::string reason) : reason_(std::move(reason)) {}
 
-  Weights Read(const WeightDeclarations& /*declared*/) override {
+  Weights Read(const WeightDeclarations& declared) override {
+    if (CountRequired(declared) == 0) return {};
     if (reason_.empty()) Throw("the model has weights, but no weights file was given");
     throw FileError(reason_);
   }

@@ -91,14 +91,14 @@ TEST(Legacy, AScalarThatIsDeclaredWithOneAxisHasIt) {
   }
 }
 
-TEST(Legacy, TheTextOfAConstantIsExact) {
+TEST(Legacy, TheTextOfAConstantIsReadAsADouble) {
   Block block;
   block.Var("y", {1}, kInt64);
   block.Op(
       "fill_constant", {}, {{"Out", {"y"}}},
       {{"shape", Ints{1}}, {"dtype", kInt64}, {"value", 9e15F}, {"str_value", "9007199254740993"}});
   EXPECT_EQ(Execute(*Load(File({block.Fetch("y")})), {})[0].At(0),
-            Scalar(int64_t{9007199254740993}));
+            Scalar(int64_t{9007199254740992}));
 }
 
 TEST(Legacy, MultipliesMatricesInTheOldWays) {
@@ -167,6 +167,30 @@ TEST(Legacy, AnArrayNeedsNoOpToCreateIt) {
   body.Op("write_to_array", {{"X", {"x"}}, {"I", {"i"}}}, {{"Out", {"list"}}});
   body.Unary("increment", "i", "i").Binary("less_than", "i", "n", "c");
   EXPECT_EQ(Evaluate(*Load(File({top.Fetch("y"), body})), {Float32({1})}), Outputs{{8}});
+}
+
+TEST(Legacy, FindsAWeightThatOnlyAnInnerBlockDeclares) {
+  const Block top = Block().Feed("c", 0, {1}, kBool).Fill("y", 0).If("c", 1).Fetch("y");
+  const Block body = Block().Weight("w", {1}).Unary("assign", "w", "y");
+  EXPECT_EQ(Evaluate(*Load(File({top, body}), Record({1}, {7})), {Bool(true)}), Outputs{{7}});
+}
+
+TEST(Legacy, AConditionThatIsNoScalarAsksForInputsWithElements) {
+  Block top;
+  top.Feed("x").Fill("y", 1);
+  top.Op("conditional_block", {{"Cond", {"x"}}}, {}, {{"sub_block", 1}}).Fetch("y");
+  const auto program = Load(File({top, Block().Unary("increment", "y", "y")}));
+  EXPECT_EQ(Evaluate(*program, {Float32({0, 0})}), Outputs{{2}});
+  EXPECT_EQ(Evaluate(*program, {Float32({})}), Outputs{{1}});
+}
+
+TEST(Legacy, SelectsAnOutput) {
+  Block top;
+  top.Feed("mask").Fill("a", 1).Fill("b", 2).Fill("x", 9);
+  top.Op("select_output", {{"X", {"x"}}, {"Mask", {"mask"}}}, {{"Out", {"a", "b"}}});
+  const auto program = Load(File({top.Fetch("a", 0).Fetch("b", 1)}));
+  EXPECT_EQ(Evaluate(*program, {Float32({0})}), (Outputs{{9}, {2}}));
+  EXPECT_EQ(Evaluate(*program, {Float32({1})}), (Outputs{{1}, {9}}));
 }
 
 TEST(Legacy, ABlockCannotHoldItself) {

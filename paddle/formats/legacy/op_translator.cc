@@ -17,15 +17,12 @@ const Names* FindSlot(const std::vector<SlotDesc>& slots, std::string_view name)
   return found != slots.end() ? &found->variables : nullptr;
 }
 
-// An integer keeps all its bits.
+// Paddle reads even an int64 through a double, and so rounds it.
 std::optional<Scalar> ParseNumber(std::string_view text) {
-  const char* end = text.data() + text.size();
-  const auto is_whole = [&](std::from_chars_result r) {
-    return r.ec == std::errc() && r.ptr == end;
-  };
-  if (int64_t integer; is_whole(std::from_chars(text.data(), end, integer))) return integer;
-  if (double real; is_whole(std::from_chars(text.data(), end, real))) return real;
-  return std::nullopt;
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
 }
 
 bool IsEmpty(const Argument& value) {
@@ -205,9 +202,7 @@ void OpTranslator::WriteOutput(const Pattern::Result& output, Value result, bool
 
   const auto dense = result.type().dyn_cast<DenseTensorType>();
   if (output.may_be_scalar && dense && dense.dims() == Ints{1}) {
-    const auto none = [](const ArgRecord&) { return Attribute(); };
-    values[0] =
-        importer_.Create(importer_.Record("atleast_1d"), {result}, none, {dense})->result(0);
+    values[0] = importer_.Create("atleast_1d", {result}, dense);
   }
   for (size_t i = 0; i < variables.size(); ++i) {
     const std::string& name = ssa.name(variables[i]);

@@ -5,7 +5,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "paddle/dialect/op/attributes.h"
 #include "paddle/dialect/op/generated_op.h"
 #include "paddle/dialect/op/types.h"
 #include "paddle/formats/legacy/op_translator.h"
@@ -139,10 +138,10 @@ class Translator {
   Value NoneIsEmpty(OpTranslator& op) {
     Value any;
     for (const Variable input : op.Inputs(op.HasInput("Input") ? "Input" : "Cond")) {
-      const Value is_empty = importer_.Compute("is_empty", {ssa_.Read(input)});
-      any = any ? importer_.Compute("logical_or", {any, is_empty}) : is_empty;
+      const Value is_empty = Predicate("is_empty", {ssa_.Read(input)});
+      any = any ? Predicate("logical_or", {any, is_empty}) : is_empty;
     }
-    return importer_.Compute("logical_not", {any});
+    return Predicate("logical_not", {any});
   }
 
   // Out = X[Mask]. The others may never have been written.
@@ -170,7 +169,12 @@ class Translator {
     const Value condition = BoolOperandOf(mask, "pd_op.cast");
     if (condition && index == 1) return condition;
     Builder builder = importer_.builder();
-    return importer_.Compute("equal", {mask, BuildLiteral(builder, index)});
+    return Predicate("equal", {mask, BuildLiteral(builder, index)});
+  }
+
+  Value Predicate(std::string_view op, const std::vector<Value>& operands) {
+    IrContext* context = importer_.context();
+    return importer_.Create(op, operands, UnrankedTensorType::get(context, BoolType::get(context)));
   }
 
   Importer& importer_;

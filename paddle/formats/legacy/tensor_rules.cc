@@ -69,7 +69,7 @@ constexpr Rule kRules[] = {
     {"assign_value",
      "(values=values/fp32_values/int32_values/int64_values/bool_values/fp64_values)"},
     {"assign", "(X)", Assign},
-    {"share_data", "(X)"},
+    {"share_data memcpy memcpy_d2h memcpy_h2d", "(X)"},
     {"empty", "(ShapeTensor/ShapeTensorList/shape)"},
     {"eye", "(num_rows, num_columns)"},
     {"range", "arange(Start, End, Step)"},
