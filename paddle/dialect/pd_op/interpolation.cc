@@ -97,7 +97,7 @@ Var Step(const Dim& from, const Dim& to, const Var& scale, const Dim& change, bo
   const auto real = [](const Dim& dim) { return nd::FromDim(dim, kCoordinate); };
   Var step;
   if (align_corners) {
-    step = real(from - 1) / real(Max(to - 1, 1));
+    step = real(IfNegative(to - 2, 0, from - 1)) / real(Max(to - 1, 1));
   } else if (!scale) {
     step = real(from) / real(to);
   } else {

@@ -43,7 +43,7 @@ def antialiased(x):
     return [
         F.interpolate(x, mode=mode, antialias=True, **size)
         for mode in ("bilinear", "bicubic")
-        for size in ({"size": [3, 13]}, {"scale_factor": 0.4})
+        for size in ({"size": [3, 13]}, {"scale_factor": 0.4}, {"size": [4, 1], "align_corners": True})
     ]
 
 
