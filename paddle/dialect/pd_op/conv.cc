@@ -10,6 +10,8 @@ namespace {
 
 // The product of a transposed convolution's strides. With groups, each phase is an op of its own.
 constexpr int64_t kMaxPhases = 1 << 14;
+// A filter that has both a stride and a dilation is written out in full, zeros and all.
+constexpr int64_t kMaxSpreadTaps = 1 << 10;
 
 Ints Taps(const Var& x, const Var& filter, const Ints& strides) {
   PIR_REQUIRE(strides.size() == 2 || strides.size() == 3, "strides must be 2 or 3 numbers, not ",
@@ -31,6 +33,8 @@ Var Spread(const Var& x, int64_t axis, int64_t gap) {
   if (gap == 0) return x;
   Shape shape = x.shape();
   shape[axis] *= gap + 1;
+  RequireAtLeast(kMaxSpreadTaps, shape[axis], "with a stride, a dilated filter is limited to ",
+                 kMaxSpreadTaps, " taps");
   const Var spread = nd::Reshape(nd::Pad(nd::Unsqueeze(x, axis + 1), axis + 1, 0, gap), shape);
   return nd::Slice(spread, axis, 0, shape[axis] - gap);
 }

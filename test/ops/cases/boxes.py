@@ -6,9 +6,7 @@ PRIORS = given([[0, 1, 4, 6], [2, 2, 3, 9], [-1, 0, 8, 2]])
 
 def priors(x, image):
     return [
-        ops.prior_box(
-            x, image, [2.0, 5.0], [4.0, 7.0], [2.0, 0.5, 3.0], flip=True, clip=True
-        ),
+        ops.prior_box(x, image, [2.0, 5.0], [4.0, 7.0], [2.0, 0.5, 3.0], flip=True, clip=True),
         ops.prior_box(x, image, [2.0], [4.0], [2.0], min_max_aspect_ratios_order=True),
         ops.prior_box(x, image, [3.0], steps=[4.0, 5.0], offset=0.25),
     ]
@@ -34,14 +32,8 @@ CASES = {
         coded("encode_center_size"), PRIORS, SPREAD, given([[1, 1, 3, 4], [0, 2, 9, 3]])
     ),
     "decode": Case(coded("decode_center_size"), PRIORS, SPREAD, f32((2, 1), 3, 4)),
-    "decode_by_row": Case(
-        coded("decode_center_size", axis=1), PRIORS, SPREAD, f32(3, 2, 4)
-    ),
+    "decode_by_row": Case(coded("decode_center_size", axis=1), PRIORS, SPREAD, f32(3, 2, 4)),
     "yolo": Case(yolo(), f32((1, 2), 14, (2, 3), (3, 2)), SIZES),
-    "yolo_unclipped": Case(
-        yolo(clip_bbox=False, scale_x_y=1.2), f32((1, 2), 14, 2, 3), SIZES
-    ),
-    "yolo_iou": Case(
-        yolo(iou_aware=True, iou_aware_factor=0.3), f32((1, 2), 16, 2, 3), SIZES
-    ),
+    "yolo_unclipped": Case(yolo(clip_bbox=False, scale_x_y=1.2), f32((1, 2), 14, 2, 3), SIZES),
+    "yolo_iou": Case(yolo(iou_aware=True, iou_aware_factor=0.3), f32((1, 2), 16, 2, 3), SIZES),
 }

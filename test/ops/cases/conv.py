@@ -24,18 +24,12 @@ CASES = {
     "nhwc": case(F.conv2d, f32(1, (4, 3), 5, 2), (3, 2, 2, 2), data_format="NHWC"),
     "double": Case(F.conv2d, f64(1, 2, 4, 4), f64(2, 2, 3, 3), tolerance=1e-12),
     "one_axis": case(F.conv1d, f32(1, 2, (9, 6)), (3, 2, 3), dilation=2, padding=1),
-    "volume": case(
-        F.conv3d, VOLUME, (4, 1, 2, 3, 2), stride=[2, 1, 2], padding=1, groups=2
-    ),
+    "volume": case(F.conv3d, VOLUME, (4, 1, 2, 3, 2), stride=[2, 1, 2], padding=1, groups=2),
     "volume_dilated": case(F.conv3d, VOLUME, (2, 2, 2, 2, 2), dilation=2),
     "up_by_kernel": transposed((4, 3, 2, 2), stride=2),
-    "up_overlapping": transposed(
-        (4, 2, 4, 3), stride=2, padding=1, output_padding=[0, 1]
-    ),
+    "up_overlapping": transposed((4, 2, 4, 3), stride=2, padding=1, output_padding=[0, 1]),
     "up_with_gaps": transposed((4, 2, 2, 1), stride=[3, 2]),
-    "up_dilated": transposed(
-        (4, 2, 3, 3), stride=[2, 1], dilation=2, padding=[1, 2, 3, 0]
-    ),
+    "up_dilated": transposed((4, 2, 3, 3), stride=[2, 1], dilation=2, padding=[1, 2, 3, 0]),
     "up_groups": transposed((4, 3, 3, 3), stride=[1, 2], groups=2),
     "up_depthwise": transposed((4, 1, 4, 4), stride=2, padding=1, groups=4),
     "up_same": transposed((4, 2, 3, 4), stride=2, padding="SAME"),
@@ -43,7 +37,5 @@ CASES = {
     "up_to_size": case(
         F.conv2d_transpose, f32(1, 2, 3, 3), (2, 2, 3, 3), stride=3, output_size=[11, 9]
     ),
-    "up_volume": case(
-        F.conv3d_transpose, VOLUME, (2, 2, 3, 2, 2), stride=[2, 1, 2], padding=1
-    ),
+    "up_volume": case(F.conv3d_transpose, VOLUME, (2, 2, 3, 2, 2), stride=[2, 1, 2], padding=1),
 }

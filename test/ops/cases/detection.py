@@ -20,8 +20,7 @@ def ordered(points):
 def multiclass(*settings):
     """Each is score_threshold, nms_top_k, keep_top_k, nms_threshold, normalized, eta, background."""
     return lambda boxes, scores, counts=None: [
-        raw("multiclass_nms3", ordered(boxes), scores, counts, *each)
-        for each in settings
+        raw("multiclass_nms3", ordered(boxes), scores, counts, *each) for each in settings
     ]
 
 
@@ -53,20 +52,14 @@ def matrix(boxes, scores):
 def proposals(*settings):
     def function(scores, deltas, sizes, anchors, variances):
         tensors = scores, deltas, sizes, ordered(anchors), variances
-        return [
-            ops.generate_proposals(*tensors, *each, return_rois_num=True)
-            for each in settings
-        ]
+        return [ops.generate_proposals(*tensors, *each, return_rois_num=True) for each in settings]
 
     return function
 
 
 def distribute(points, counts):
     boxes = ordered(points)
-    return [
-        ops.distribute_fpn_proposals(boxes, 1, 5, 3, 4, p, counts)
-        for p in (False, True)
-    ]
+    return [ops.distribute_fpn_proposals(boxes, 1, 5, 3, 4, p, counts) for p in (False, True)]
 
 
 def aligned(x, points, counts):

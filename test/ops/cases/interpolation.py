@@ -19,10 +19,7 @@ def sizes(mode, **options):
 
 def doubled(x):
     height, width = paddle.shape(x)[2], paddle.shape(x)[3]
-    return [
-        F.interpolate(x, [height * 2, width * 3], mode=m)
-        for m in ("nearest", "bilinear")
-    ]
+    return [F.interpolate(x, [height * 2, width * 3], mode=m) for m in ("nearest", "bilinear")]
 
 
 def first_version(x):
@@ -43,15 +40,17 @@ def antialiased(x):
     return [
         F.interpolate(x, mode=mode, antialias=True, **size)
         for mode in ("bilinear", "bicubic")
-        for size in ({"size": [3, 13]}, {"scale_factor": 0.4}, {"size": [4, 1], "align_corners": True})
+        for size in (
+            {"size": [3, 13]},
+            {"scale_factor": 0.4},
+            {"size": [4, 1], "align_corners": True},
+        )
     ]
 
 
 CASES = {
     "nearest": Case(sizes("nearest"), IMAGE),
-    "nearest_late_runs": Case(
-        lambda x: F.interpolate(x, scale_factor=[1, 41]), f32(1, 1, 1, 4)
-    ),
+    "nearest_late_runs": Case(lambda x: F.interpolate(x, scale_factor=[1, 41]), f32(1, 1, 1, 4)),
     "bilinear": Case(sizes("bilinear"), IMAGE),
     "bilinear_asymmetric": Case(sizes("bilinear", align_mode=1), IMAGE),
     "bilinear_corners": Case(sizes("bilinear", align_corners=True), IMAGE),
@@ -60,9 +59,7 @@ CASES = {
     # Paddle works out the weights in single precision.
     "double": Case(sizes("bilinear"), f64(1, 1, 3, 5), tolerance=1e-6),
     "nhwc": Case(sizes("bilinear", data_format="NHWC"), f32(1, (3, 2), 4, 2)),
-    "one_pixel": Case(
-        lambda x: F.interpolate(x, [2, 3], mode="bicubic"), f32((1, 2), 2, 1, 1)
-    ),
+    "one_pixel": Case(lambda x: F.interpolate(x, [2, 3], mode="bicubic"), f32((1, 2), 2, 1, 1)),
     "linear": Case(
         lambda x: F.interpolate(x, [7], mode="linear", data_format="NCW"),
         f32(1, 2, (4, 9)),

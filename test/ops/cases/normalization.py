@@ -16,10 +16,7 @@ def lrn(x):
 
 def affine(x, scale, bias):
     inputs = {"X": x, "Scale": scale, "Bias": bias}
-    return [
-        legacy("affine_channel", inputs, data_layout=order)
-        for order in ("NCHW", "NHWC")
-    ]
+    return [legacy("affine_channel", inputs, data_layout=order) for order in ("NCHW", "NHWC")]
 
 
 def of_the_batch(x, *parameters):
@@ -28,23 +25,16 @@ def of_the_batch(x, *parameters):
 
 CASES = {
     "batch": Case(F.batch_norm, IMAGE, *STATISTICS),
-    "batch_nhwc": Case(
-        lambda *a: F.batch_norm(*a, data_format="NHWC"), IMAGE, *STATISTICS
-    ),
+    "batch_nhwc": Case(lambda *a: F.batch_norm(*a, data_format="NHWC"), IMAGE, *STATISTICS),
     "batch_rows": Case(F.batch_norm, f32((3, 1), 4), *STATISTICS),
-    "batch_keeps_its_input": Case(
-        lambda x, *a: F.batch_norm(x, *a) * x, IMAGE, *STATISTICS
-    ),
+    "batch_keeps_its_input": Case(lambda x, *a: F.batch_norm(x, *a) * x, IMAGE, *STATISTICS),
     "batch_statistics": Case(of_the_batch, IMAGE, *STATISTICS, only="pir"),
     "affine_channel": Case(affine, IMAGE, CHANNELS, CHANNELS, only="legacy"),
     "layer": Case(lambda x, w, b: F.layer_norm(x, 4, w, b), IMAGE, CHANNELS, CHANNELS),
-    "layer_two_axes": Case(
-        lambda x: F.layer_norm(x, [3, 4], epsilon=5e-4), f32((1, 2), 3, 4)
-    ),
+    "layer_two_axes": Case(lambda x: F.layer_norm(x, [3, 4], epsilon=5e-4), f32((1, 2), 3, 4)),
     "group": Case(
         lambda x, w, b: [
-            F.group_norm(x, 2, weight=w, bias=b, data_format=order)
-            for order in ("NCHW", "NHWC")
+            F.group_norm(x, 2, weight=w, bias=b, data_format=order) for order in ("NCHW", "NHWC")
         ],
         IMAGE,
         CHANNELS,

@@ -39,9 +39,7 @@ def whole(x):
 
 def unpooled(x):
     values, mask = F.max_pool2d(x, 2, return_mask=True)
-    return F.max_unpool2d(values, mask, 2), F.max_unpool2d(
-        values, mask, 2, output_size=[5, 6]
-    )
+    return F.max_unpool2d(values, mask, 2), F.max_unpool2d(values, mask, 2, output_size=[5, 6])
 
 
 CASES = {
@@ -49,9 +47,7 @@ CASES = {
     "padded": Case(both(3, 2, 1), IMAGE),
     "uneven_padding": Case(both(3, 2, [0, 2, 1, 0]), IMAGE),
     "ceil_mode": Case(both(3, 2, 1, ceil_mode=True), IMAGE),
-    "window_in_padding": Case(
-        lambda x: F.max_pool2d(x, 2, 3, 1, ceil_mode=True), IMAGE
-    ),
+    "window_in_padding": Case(lambda x: F.max_pool2d(x, 2, 3, 1, ceil_mode=True), IMAGE),
     "overhanging_window": Case(both([3, 2], [3, 2]), f32(1, 2, 2, (4, 6))),
     "same": Case(both(3, 2, "SAME"), IMAGE),
     "nhwc": Case(both(2, 1, data_format="NHWC"), f32(1, (3, 4), 4, 2)),
@@ -69,28 +65,20 @@ CASES = {
         only="legacy",
     ),
     "adaptive_max_slides": Case(
-        lambda x: legacy(
-            "pool2d", {"X": x}, pooling_type="max", ksize=[3, 2], adaptive=True
-        ),
+        lambda x: legacy("pool2d", {"X": x}, pooling_type="max", ksize=[3, 2], adaptive=True),
         IMAGE,
         only="legacy",
     ),
-    "adaptive": Case(
-        lambda x: [adaptive(x, size) for size in (1, [3, 4], [9, 1])], IMAGE
-    ),
+    "adaptive": Case(lambda x: [adaptive(x, size) for size in (1, [3, 4], [9, 1])], IMAGE),
     "adaptive_dividing": Case(lambda x: adaptive(x, [2, 3]), f32((1, 2), 2, 4, 9)),
     "mask": Case(lambda x: F.max_pool2d(x, 3, 2, 1, return_mask=True), IMAGE),
-    "mask_ceil": Case(
-        lambda x: F.max_pool2d(x, 2, 2, return_mask=True, ceil_mode=True), IMAGE
-    ),
+    "mask_ceil": Case(lambda x: F.max_pool2d(x, 2, 2, return_mask=True, ceil_mode=True), IMAGE),
     "mask_ties": Case(
         lambda x: F.max_pool2d(x, 2, 1, return_mask=True),
         given([[[[0, 1, 1], [1, 1, 0]]]]),
     ),
     "volume": Case(volumes, VOLUME),
-    "lp": Case(
-        lambda x: [F.lp_pool2d(x, 2, 3, 2, 1), F.lp_pool2d(x, 4, 2)], IMAGE, only="pir"
-    ),
+    "lp": Case(lambda x: [F.lp_pool2d(x, 2, 3, 2, 1), F.lp_pool2d(x, 4, 2)], IMAGE, only="pir"),
     "unpool": Case(unpooled, f32((1, 2), 2, 4, 6)),
     "unpool_volume": Case(
         lambda x: F.max_unpool3d(*F.max_pool3d(x, 2, return_mask=True), 2),

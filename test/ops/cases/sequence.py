@@ -39,12 +39,8 @@ BOTH_WAYS = {"direction": "bidirect", "num_layers": 2}
 
 CASES = {
     "lstm": Case(layer("LSTM", 5, **BOTH_WAYS), STEPS),
-    "lstm_lengths": Case(
-        layer("LSTM", 4, **BOTH_WAYS), *PADDED, f32(4, 6, 4), f32(4, 6, 4)
-    ),
-    "lstm_saturated": Case(
-        layer("LSTM", 3), f32(2, 3, 2, low=-900, high=900), tolerance=1e-4
-    ),
+    "lstm_lengths": Case(layer("LSTM", 4, **BOTH_WAYS), *PADDED, f32(4, 6, 4), f32(4, 6, 4)),
+    "lstm_saturated": Case(layer("LSTM", 3), f32(2, 3, 2, low=-900, high=900), tolerance=1e-4),
     "lstm_double": Case(layer("LSTM", 3), f64(3, 3, 2), tolerance=1e-12),
     "gru": Case(layer("GRU", 18), STEPS),
     "gru_lengths": Case(layer("GRU", 4, **BOTH_WAYS), *PADDED, f32(4, 6, 4)),
