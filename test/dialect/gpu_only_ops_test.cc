@@ -66,5 +66,22 @@ TEST(RmsNorm, DividesEachRowByItsRootMeanSquare) {
   EXPECT_THROW(pd::RmsNorm(x, scale, {3}, 0.25), InvalidArgument);
 }
 
+TEST(FusedSoftmaxMaskUpperTriangle, LetsARowSeeOnlyThePast) {
+  const Var x = Random({1, 1, 2, 2}, 1);
+  const Var out = pd::FusedSoftmaxMaskUpperTriangle(x);
+  EXPECT_NEAR(At(out, {0, 0, 0, 0}), 1, 1e-12);
+  EXPECT_NEAR(At(out, {0, 0, 0, 1}), 0, 1e-12);
+  const double lead = At(x, {0, 0, 1, 0}) - At(x, {0, 0, 1, 1});
+  EXPECT_NEAR(At(out, {0, 0, 1, 1}), 1 / (1 + std::exp(lead)), 1e-12);
+}
+
+TEST(SyncBatchNorm, UsesTheStoredStatistics) {
+  const Var x = Random({3, 2}, 1);
+  const Var mean = Random({2}, 2);
+  const Var variance = nd::Full({2}, 3, x.dtype());
+  const Var out = pd::SyncBatchNorm(x, mean, variance, {}, {}, true, 1, "NCHW", false, false);
+  EXPECT_NEAR(At(out, {2, 1}), (At(x, {2, 1}) - At(mean, {1})) / 2, 1e-12);
+}
+
 }  // namespace
 }  // namespace pir

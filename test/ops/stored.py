@@ -23,8 +23,9 @@ Arrays = dict[str, np.ndarray]  # "tolerance", "<run>/in/<name>" and "<run>/out/
 def write_family(family: str, cases: dict[str, Files]) -> Path:
     """Equal cases give equal bytes. Files of one kind are put together, which compresses best."""
     path = DATA / f"{family}.tar.xz"
+    names = sorted((name, case) for case, files in cases.items() for name in files)
     with tarfile.open(path, "w:xz", format=tarfile.GNU_FORMAT, preset=9) as archive:
-        for name, case in sorted((name, case) for case in cases for name in cases[case]):
+        for name, case in names:
             member = tarfile.TarInfo(f"{case}/{name}")
             member.size = len(cases[case][name])
             archive.addfile(member, io.BytesIO(cases[case][name]))

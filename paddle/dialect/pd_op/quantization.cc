@@ -88,23 +88,23 @@ Var DequantizeLinear(const Var& x, const Var& scale, const Var& /*zero_point*/,
 }
 
 Quantized FakeQuantizeAbsMax(const Var& x, int64_t bit_length, int64_t round_type) {
-  return FakeChannelWiseQuantizeAbsMax(x, bit_length, round_type, kPerTensor);
+  return FakeChannelWiseQuantizeAbsMax(x, {}, bit_length, round_type, kPerTensor);
 }
 
 Quantized FakeQuantizeDequantizeAbsMax(const Var& x, int64_t bit_length, int64_t round_type) {
   return FakeChannelWiseQuantizeDequantizeAbsMax(x, bit_length, round_type, kPerTensor);
 }
 
-Quantized FakeChannelWiseQuantizeAbsMax(const Var& x, int64_t bit_length, int64_t round_type,
-                                        int64_t quant_axis) {
-  const Var scale = AbsMax(x, quant_axis);
+Quantized FakeChannelWiseQuantizeAbsMax(const Var& x, const Var& stored_scale, int64_t bit_length,
+                                        int64_t round_type, int64_t quant_axis) {
+  const Var scale = stored_scale ? stored_scale : AbsMax(x, quant_axis);
   return {Quantize(x, scale, quant_axis, TopLevel(bit_length), round_type), scale};
 }
 
 Quantized FakeChannelWiseQuantizeDequantizeAbsMax(const Var& x, int64_t bit_length,
                                                   int64_t round_type, int64_t quant_axis) {
-  return Restore(FakeChannelWiseQuantizeAbsMax(x, bit_length, round_type, quant_axis), quant_axis,
-                 bit_length);
+  return Restore(FakeChannelWiseQuantizeAbsMax(x, {}, bit_length, round_type, quant_axis),
+                 quant_axis, bit_length);
 }
 
 Quantized FakeQuantizeRangeAbsMax(const Var& x, const Var& in_scale, const Var& /*iter*/,

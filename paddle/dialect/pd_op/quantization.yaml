@@ -23,8 +23,9 @@
   output: Tensor(out), Tensor(out_scale)
   dtypes: Float
 
+# Legacy files hold the scales that training left.
 - op: fake_channel_wise_quantize_abs_max
-  args: (Tensor x, int bit_length = 8, int round_type = 1, int quant_axis = 0)
+  args: (Tensor x, Tensor? stored_scale, int bit_length = 8, int round_type = 1, int quant_axis = 0)
   output: Tensor(out), Tensor(out_scale)
   dtypes: Float
 

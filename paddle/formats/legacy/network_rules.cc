@@ -6,9 +6,8 @@ namespace {
 
 // In inference, the scales are those that training left in the output.
 void QuantizeChannels(OpTranslator& op) {
-  if (!op.Int("is_test", 0)) return op.Emit();
-  op.SetInput("Scale", op.ReadOutput("OutScale"));
-  op.Emit("quantize_linear(X, Scale, round_type=round_type/1)");
+  if (op.Int("is_test", 0)) op.SetInput("Stored", op.ReadOutput("OutScale"));
+  op.Emit();
 }
 
 constexpr Rule kRules[] = {
@@ -88,7 +87,7 @@ constexpr Rule kRules[] = {
     {"fake_quantize_abs_max fake_quantize_dequantize_abs_max "
      "fake_channel_wise_quantize_dequantize_abs_max",
      "(X) -> Out, OutScale"},
-    {"fake_channel_wise_quantize_abs_max", "(X) -> Out, OutScale", QuantizeChannels},
+    {"fake_channel_wise_quantize_abs_max", "(X, Stored) -> Out, OutScale", QuantizeChannels},
     {"fake_quantize_moving_average_abs_max fake_quantize_dequantize_moving_average_abs_max",
      "(X, InScale, InAccum, InState) -> Out, OutScale"},
     {"fake_quantize_range_abs_max", "(X, InScale, Iter) -> Out, OutScale"},

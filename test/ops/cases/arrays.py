@@ -35,5 +35,6 @@ CASES = {
     "item": Case(lambda x, y: listed(x, y)[-1], *ITEMS),
     "slice": Case(lambda x, y: tensor_array_to_tensor(listed(x, y)[1:3], 0)[0], *ITEMS),
     "like": Case(lambda x, y: raw("create_array_like", listed(x, y), 2.0)[1], *ITEMS, only="pir"),
+    "copy": Case(lambda x, y: paddle.assign(listed(x, y))[2], *ITEMS, only="pir"),
     "pop": Case(pop, *ITEMS, only="pir"),
 }

@@ -33,7 +33,7 @@ CASES = {
     "atan2_int": Case(paddle.atan2, *SIGNED_INTS),
     "elementwise_pow": Case(paddle.pow, POSITIVE, f32(5)),
     "elementwise_pow_int": Case(paddle.pow, i32(6, low=-3, high=4), i32(6, high=4)),
-    "pow": Case(lambda x: [x**y for y in (0, 1, 2, 3, 0.5, -0.5, -1, 1.7)], POSITIVE),
+    "pow": Case(lambda x: [x.pow(y) for y in (0, 1, 2, 3, 0.5, -0.5, -1, 1.7)], POSITIVE),
     "pow_negative": Case(lambda x: [x**y for y in (2, 3, 4, 0.5)], f32(6)),
     "pow_int": Case(lambda x: x**3, i64(5, low=-5)),
     "cast": Case(lambda x: [x.astype(t) for t in ("int32", "bool", "float16", "float64")], ROWS),

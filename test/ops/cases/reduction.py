@@ -22,10 +22,9 @@ def positions(x):
     return x.argmax(), x.argmax(1), x.argmin(-1, True, "int32"), x.argmin(keepdim=True)
 
 
-CASES = {
-    name: Case(over_axes(name), BLOCK)
-    for name in "sum mean prod max min amax amin logsumexp".split()
-} | {
+FOLDS = ("sum", "mean", "prod", "max", "min", "amax", "amin", "logsumexp")
+
+CASES = {name: Case(over_axes(name), BLOCK) for name in FOLDS} | {
     "all": Case(over_axes("all"), boolean((2, 3), 3, 2)),
     "any": Case(over_axes("any"), boolean((2, 3), 3, 2)),
     "integers": Case(each("sum prod max min", 1), i32(2, 4, low=-5)),
