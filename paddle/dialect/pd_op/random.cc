@@ -2,6 +2,8 @@
 
 #include "paddle/dialect/nd/math.h"
 #include "paddle/dialect/pd_op/activation.h"
+#include "paddle/dialect/pd_op/cumulative.h"
+#include "paddle/dialect/pd_op/ordering.h"
 #include "paddle/dialect/pd_op/reduction.h"
 #include "paddle/dialect/prim/random.h"
 
@@ -49,6 +51,20 @@ Var Randint(const Shape& shape, int64_t low, int64_t high, DataType dtype) {
 }
 
 Var Bernoulli(const Var& x) { return nd::Cast(Draw(x.shape(), x.dtype()) < x, x.dtype()); }
+
+Var Multinomial(const Var& x, const Dim& num_samples, bool replacement) {
+  const Var weights = nd::Cast(x, DataType::kFloat64);
+  if (!replacement) {
+    // Each position waits an exponential time at the rate of its weight. The first to finish win.
+    const Var speeds = weights / -nd::Log(Draw(x.shape(), weights.dtype()));
+    return std::get<1>(Topk(speeds, num_samples, -1, true));
+  }
+  const Var bounds = Cumsum(weights, -1, false, false, false);
+  const Var total = nd::Slice(bounds, -1, x.dim(-1) - 1, 1);
+  Shape shape = x.shape();
+  shape.back() = num_samples;
+  return Searchsorted(bounds, (1 - Draw(shape, weights.dtype())) * total, false, false);
+}
 
 Var GumbelSoftmax(const Var& x, double temperature, bool hard, int64_t axis) {
   return nd::Widened(x, [&](const Var& v) {

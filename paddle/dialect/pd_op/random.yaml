@@ -28,6 +28,11 @@
   args: (Tensor x)
   dtypes: Float
 
+# Positions along the last axis, which holds their weights.
+- op: multinomial
+  args: (Tensor x, mutable Dim num_samples = 1, bool replacement = false)
+  dtypes: Float
+
 - op: gumbel_softmax
   args: (Tensor x, float temperature = 1, bool hard = false, int axis = -1)
   dtypes: Float

@@ -76,6 +76,7 @@ constexpr Rule kRules[] = {
     {"linspace", "(Start, Stop, Num)"},
     {"logspace", "(Start, Stop, Num, Base)"},
     {"bernoulli", "(X)"},
+    {"multinomial", "(X, num_samples)"},
     {"gaussian_random", "gaussian(ShapeTensor/ShapeTensorList/shape)"},
     {"uniform_random", "uniform(ShapeTensor/ShapeTensorList/shape, min, max)"},
     {"randint", "(ShapeTensor/ShapeTensorList/shape)"},

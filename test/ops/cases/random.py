@@ -23,6 +23,10 @@ CASES = {
     "randint": Case(lambda x: spread(paddle.randint(-2, 3, [1000]) + x), given([0], "int64")),
     "fresh": Case(lambda x: [x * paddle.rand([8]) for _ in range(2)], given([0]), only="pir"),
     "bernoulli": Case(paddle.bernoulli, given([0, 1, 1, 0])),
+    "multinomial": Case(
+        lambda x: (x.multinomial(), x.multinomial(3, True)), given([[0, 2, 0], [0, 0, 0.5]])
+    ),
+    "multinomial_distinct": Case(lambda x: x.multinomial(2).sum(), given([1, 0, 0, 3])),
     "gumbel_softmax": Case(
         lambda x: (F.gumbel_softmax(x, 0.5), F.gumbel_softmax(x, hard=True, axis=0)),
         given([[0, 99, -99], [99, -99, 0]]),
