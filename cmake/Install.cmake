@@ -21,6 +21,12 @@ foreach(layer common ir)
   paddle_install(paddle_${layer} ${headers})
 endforeach()
 
+# Its headers are C++11, and it needs none of the other libraries.
+install(TARGETS paddle_inference EXPORT PaddleIR
+        LIBRARY COMPONENT cpp
+        FILE_SET HEADERS COMPONENT cpp
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/PaddleIR)
 install(EXPORT PaddleIR NAMESPACE PaddleIR:: FILE PaddleIRConfig.cmake
         DESTINATION ${package_dir} COMPONENT cpp)

@@ -17,3 +17,17 @@ function(paddle_test name)
   target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
+
+# paddle_example_test(<name> <folder in examples> <program> [<argument>])
+# Builds an example against the installed project, and compares what it prints with its
+# expected_output.txt.
+function(paddle_example_test name folder program)
+  if(PADDLE_SANITIZE)
+    set(flags -fsanitize=${PADDLE_SANITIZE})
+  endif()
+  add_test(NAME ${name}
+           COMMAND ${CMAKE_COMMAND} -DEXAMPLE=${PROJECT_SOURCE_DIR}/examples/${folder}
+                   -DPROGRAM=${program} -DARGUMENT=${ARGN} -DBUILD_DIR=${PROJECT_BINARY_DIR}
+                   -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${flags}
+                   -P ${PROJECT_SOURCE_DIR}/cmake/RunInstalledExample.cmake)
+endfunction()

@@ -8,27 +8,50 @@
 #include <iterator>
 #include <sstream>
 
-DEFINE_string(allow_cinn_ops, "", "If set, compile only these ops, separated by ';' or ','.");
-DEFINE_string(deny_cinn_ops, "", "Never compile these ops, separated by ';' or ','.");
-DEFINE_string(max_cpu_isa, "", "The newest instruction set to generate code for.");
-DEFINE_bool(print_ir, false, "Print the IR after each pass.");
-
 namespace pir {
 namespace {
 
-// gflags' own readers of the environment exit the process on a malformed value.
-std::string Read(const char* variable, const std::string& otherwise) {
-  const char* text = std::getenv(variable);
-  return text != nullptr ? text : otherwise;
-}
+// DEFINE_string and its kin exit the process if the name is taken, as it is when the Python module
+// and libpaddle_inference are both loaded. Such a flag is shared instead.
+template <typename T>
+class Flag {
+ public:
+  Flag(const char* name, const char* help) : name_(name) {
+    std::string existing;
+    if (gflags::GetCommandLineOption(name, &existing)) return;
+    [[maybe_unused]] const gflags::FlagRegisterer registerer(name, help, __FILE__, &value_,
+                                                             &default_);
+  }
 
-bool Read(const char* variable, bool otherwise) {
-  const std::string text = Read(variable, std::string());
-  const auto is = [&](const char* word) { return strcasecmp(text.c_str(), word) == 0; };
-  if (is("1") || is("true") || is("yes") || is("on")) return true;
-  if (is("0") || is("false") || is("no") || is("off")) return false;
-  return otherwise;
-}
+  // The environment is read here because gflags' own readers exit on a malformed value.
+  T Read() const {
+    std::string text;
+    gflags::GetCommandLineOption(name_.c_str(), &text);
+    const char* variable = std::getenv(("FLAGS_" + name_).c_str());
+    const T value = Parse(text, default_);
+    return variable != nullptr ? Parse(variable, value) : value;
+  }
+
+ private:
+  static std::string Parse(const std::string& text, const std::string& /*otherwise*/) {
+    return text;
+  }
+  static bool Parse(const std::string& text, bool otherwise) {
+    const auto is = [&](const char* word) { return strcasecmp(text.c_str(), word) == 0; };
+    if (is("1") || is("true") || is("yes") || is("on")) return true;
+    if (is("0") || is("false") || is("no") || is("off")) return false;
+    return otherwise;
+  }
+
+  const std::string name_;
+  T value_{};
+  T default_{};
+};
+
+Flag<std::string> allow_cinn_ops("allow_cinn_ops", "Compile only these ops, separated by ';'.");
+Flag<std::string> deny_cinn_ops("deny_cinn_ops", "Never compile these ops, separated by ';'.");
+Flag<std::string> max_cpu_isa("max_cpu_isa", "The newest instruction set to generate code for.");
+Flag<bool> print_ir("print_ir", "Print the IR after each pass.");
 
 std::vector<std::string> Split(std::string list) {
   std::ranges::replace_if(list, [](char c) { return c == ';' || c == ','; }, ' ');
@@ -39,12 +62,10 @@ std::vector<std::string> Split(std::string list) {
 }  // namespace
 
 Flags ReadFlags() {
-#define PIR_READ(name) Read("FLAGS_" #name, FLAGS_##name)
-  return {.allow_cinn_ops = Split(PIR_READ(allow_cinn_ops)),
-          .deny_cinn_ops = Split(PIR_READ(deny_cinn_ops)),
-          .max_cpu_isa = PIR_READ(max_cpu_isa),
-          .print_ir = PIR_READ(print_ir)};
-#undef PIR_READ
+  return {.allow_cinn_ops = Split(allow_cinn_ops.Read()),
+          .deny_cinn_ops = Split(deny_cinn_ops.Read()),
+          .max_cpu_isa = max_cpu_isa.Read(),
+          .print_ir = print_ir.Read()};
 }
 
 }  // namespace pir

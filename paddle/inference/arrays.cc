@@ -11,6 +11,7 @@ void CopyArray(const ArrayView& from, void* to, int threads) {
   // One core copies this much in about the time that a sleeping worker takes to wake.
   constexpr size_t kParallelBytes = 512 << 10;
 
+  if (std::ranges::count(from.shape, 0) > 0) return;
   const cpu::Strides row_major = cpu::BroadcastStrides(from.shape);
   cpu::Strides strides = row_major;
   std::ranges::copy(from.strides, strides.begin());

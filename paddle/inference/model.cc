@@ -89,13 +89,24 @@ PipelineOptions WithDefaults(PipelineOptions options) {
 
 }  // namespace
 
-OptimisedPlan::OptimisedPlan(const Model& model, std::unique_ptr<Program> program,
-                             std::vector<std::string> taps)
-    : model_(model), taps_(std::move(taps)) {
-  Start(*state_.Lock(), std::move(program));
+void Plans::Prepare(std::unique_ptr<Program> program) {
+  if (model_.ir_optim()) return Start(*optimised_.Lock(), std::move(program));
+  *reference_.Lock() = MakePlan(model_, LowerReference, std::move(program));
 }
 
-void OptimisedPlan::Start(State& state, std::unique_ptr<Program> program) const {
+std::unique_ptr<Program> Plans::Load() const {
+  std::unique_ptr<Program> program = model_.Load();
+  if (!taps_.empty()) InsertTaps(*program, taps_);
+  return program;
+}
+
+Plan Plans::Reference() {
+  const auto plan = reference_.Lock();
+  if (!*plan) *plan = MakePlan(model_, LowerReference, Load());
+  return *plan;
+}
+
+void Plans::Start(State& state, std::unique_ptr<Program> program) const {
   state.inputs = model_.inputs();
   try {
     state.plan = Compile(std::move(program), state.inputs);
@@ -105,20 +116,18 @@ void OptimisedPlan::Start(State& state, std::unique_ptr<Program> program) const 
   state.started = true;
 }
 
-Plan OptimisedPlan::Compile(std::unique_ptr<Program> program,
-                            const std::vector<Port>& inputs) const {
+Plan Plans::Compile(std::unique_ptr<Program> program, const std::vector<Port>& inputs) const {
   for (const Port& input : inputs) {
     PIR_VLOG(1, model_.name(), ": compiling for ", input.name, input.dims.value_or(Ints()));
   }
-  if (!taps_.empty()) InsertTaps(*program, taps_);
   DeclareInputs(*program, inputs);
   return MakePlan(model_, LowerOptimised, std::move(program));
 }
 
-Plan OptimisedPlan::Recompile(State& state, const std::vector<Port>& inputs) const {
+Plan Plans::Recompile(State& state, const std::vector<Port>& inputs) const {
   if (std::ranges::count(state.failed, inputs) > 0) return nullptr;
   try {
-    return Compile(model_.Load(), inputs);
+    return Compile(Load(), inputs);
   } catch (const Error& error) {
     PIR_VLOG(1, "no plan for the new extents: ", error.what());
     state.failed.push_back(inputs);
@@ -126,10 +135,10 @@ Plan OptimisedPlan::Recompile(State& state, const std::vector<Port>& inputs) con
   }
 }
 
-Tensors OptimisedPlan::Run(const Tensors& inputs, FunctionRef<Tensors(const Plan&)> run,
-                           FunctionRef<Tensors()> fallback) {
-  auto state = state_.Lock();
-  if (!state->started) Start(*state, model_.Load());  // A fork caught it compiling.
+Tensors Plans::RunOptimised(const Tensors& inputs, FunctionRef<Tensors(const Plan&)> run,
+                            FunctionRef<Tensors()> fallback) {
+  auto state = optimised_.Lock();
+  if (!state->started) Start(*state, Load());
 
   // Dynamic extents are at least 1, so no other plan would take an empty input.
   const bool fits = Fits(state->inputs, inputs);
@@ -147,7 +156,7 @@ Tensors OptimisedPlan::Run(const Tensors& inputs, FunctionRef<Tensors(const Plan
   if (!outputs) {
     state.reset();
     outputs = fallback();
-    state = state_.Lock();
+    state = optimised_.Lock();
     if (Fits(state->inputs, inputs) || Widened(state->inputs, inputs) != wider) {
       return std::move(*outputs);  // A clone has replaced the plan meanwhile.
     }
@@ -162,7 +171,9 @@ Tensors OptimisedPlan::Run(const Tensors& inputs, FunctionRef<Tensors(const Plan
 }
 
 Model::Model(Settings settings)
-    : source_(OpenModel(settings)), options_(WithDefaults(std::move(settings.pipeline))) {
+    : source_(OpenModel(settings)),
+      ir_optim_(settings.ir_optim),
+      options_(WithDefaults(std::move(settings.pipeline))) {
   std::unique_ptr<Program> program = Load();
   for (Operation& op : *program->block()) {
     if (const auto data = op.dyn_cast<pd::DataOp>()) {
@@ -171,22 +182,12 @@ Model::Model(Settings settings)
       outputs_.push_back(PortOf(fetch.output_name(), fetch.x().type()));
     }
   }
-  if (settings.ir_optim) {
-    optimised_.emplace(*this, std::move(program));
-  } else {
-    *reference_.Lock() = MakePlan(*this, LowerReference, std::move(program));
-  }
+  plans_.Prepare(std::move(program));
 }
 
 std::unique_ptr<Program> Model::Load() const {
   const ThreadScope threads(options_.threads);
   return source_.Load(NewContext().get());
-}
-
-Plan Model::reference() {
-  const auto plan = reference_.Lock();
-  if (!*plan) *plan = MakePlan(*this, LowerReference, Load());
-  return *plan;
 }
 
 }  // namespace pir

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "paddle/common/function_ref.h"
@@ -27,21 +28,27 @@ using Plan = std::shared_ptr<const PirInterpreter>;
 
 class Model;
 
-// The optimised plan, compiled for the extents that the inputs declare. Those are only a first
+// A model's two plans, with taps on the named tensors. Each is built when it is first needed.
+//
+// The optimised plan is compiled for the extents that the inputs declare. Those are only a first
 // guess: when an input differs, the plan is replaced by one in which the differing dims are
 // dynamic. Dims never become static again, so this ends after a few times, and usually after one.
-class OptimisedPlan {
+class Plans {
  public:
-  // Compiles `program`, which is `model`'s as loaded, with taps on the named tensors.
-  OptimisedPlan(const Model& model, std::unique_ptr<Program> program,
-                std::vector<std::string> taps = {});
+  explicit Plans(const Model& model, std::vector<std::string> taps = {})
+      : model_(model), taps_(std::move(taps)) {}
 
   const std::vector<std::string>& taps() const { return taps_; }
 
-  // Calls `run` on a plan that suits the inputs. If there is none, or if it throws InvalidArgument,
-  // `fallback` gives the answer or the error.
-  Tensors Run(const Tensors& inputs, FunctionRef<Tensors(const Plan&)> run,
-              FunctionRef<Tensors()> fallback);
+  // Builds the plan that the settings ask for now, from the model's program as it was loaded.
+  void Prepare(std::unique_ptr<Program> program);
+
+  Plan Reference();
+
+  // Calls `run` on an optimised plan that suits the inputs. If there is none, or if it throws
+  // InvalidArgument, `fallback` gives the answer or the error.
+  Tensors RunOptimised(const Tensors& inputs, FunctionRef<Tensors(const Plan&)> run,
+                       FunctionRef<Tensors()> fallback);
 
  private:
   struct State {
@@ -53,6 +60,7 @@ class OptimisedPlan {
     std::vector<std::vector<Port>> failed;  // What could not be compiled.
   };
 
+  std::unique_ptr<Program> Load() const;
   void Start(State& state, std::unique_ptr<Program> program) const;
   Plan Compile(std::unique_ptr<Program> program, const std::vector<Port>& inputs) const;
   // Null on failure, which is remembered.
@@ -60,7 +68,8 @@ class OptimisedPlan {
 
   const Model& model_;
   const std::vector<std::string> taps_;
-  Guarded<State> state_;
+  Guarded<State> optimised_;
+  Guarded<Plan> reference_;
 };
 
 // Any thread may use it.
@@ -70,6 +79,7 @@ class Model {
   explicit Model(Settings settings);
 
   const std::string& name() const { return source_.name(); }
+  bool ir_optim() const { return ir_optim_; }
   const PipelineOptions& options() const { return options_; }
   const std::vector<Port>& inputs() const { return inputs_; }
   const std::vector<Port>& outputs() const { return outputs_; }
@@ -78,18 +88,15 @@ class Model {
   // owner of the original weights, and frees each as soon as it has been transformed.
   std::unique_ptr<Program> Load() const;
 
-  // Null after `switch_ir_optim(False)`.
-  OptimisedPlan* optimised() { return optimised_ ? &*optimised_ : nullptr; }
-  // Built on first use.
-  Plan reference();
+  Plans& plans() { return plans_; }
 
  private:
   const ModelSource source_;
+  const bool ir_optim_;
   const PipelineOptions options_;
   std::vector<Port> inputs_;
   std::vector<Port> outputs_;
-  std::optional<OptimisedPlan> optimised_;
-  Guarded<Plan> reference_;
+  Plans plans_{*this};
 };
 
 }  // namespace pir

@@ -34,31 +34,28 @@ std::string Describe(const std::vector<Port>& ports, const Tensors& inputs) {
 class ActiveHooks {
  public:
   explicit ActiveHooks(const std::map<int64_t, Hook>& hooks) {
-    for (const auto& [id, hook] : hooks) (hook.on_output ? on_output_ : on_input_).push_back(hook);
+    for (const auto& [id, hook] : hooks) {
+      (hook.tensors ? on_taps_ : hook.on_output ? on_output_ : on_input_).push_back(hook);
+    }
   }
 
-  bool see_every_op() const {
-    return !on_input_.empty() ||
-           std::ranges::any_of(on_output_, [](const Hook& hook) { return !hook.tensors; });
-  }
+  bool see_every_op() const { return !on_input_.empty() || !on_output_.empty(); }
 
   std::vector<std::string> taps() const {
     std::set<std::string> names;
-    for (const Hook& hook : on_output_) {
-      if (hook.tensors) names.insert(hook.tensors->begin(), hook.tensors->end());
-    }
+    for (const Hook& hook : on_taps_) names.insert(hook.tensors->begin(), hook.tensors->end());
     return {names.begin(), names.end()};
   }
 
-  // The interpreter keeps pointers to this object, so call one of these before each of its runs.
-  void SetOnEveryOp(PirInterpreter& interpreter) const {
+  // The interpreter keeps pointers to this object, so call this before each of its runs.
+  void SetOn(PirInterpreter& interpreter) const {
     using Functions = std::vector<PirHookFunc>;
     interpreter.SetInputHooks(on_input_.empty() ? Functions()
                                                 : Functions{ForEachInputTensor(Call(on_input_))});
     interpreter.SetOutputHooks(
         on_output_.empty() ? Functions() : Functions{ForEachOutputTensor(Call(on_output_))});
+    interpreter.SetTapHook(Call(on_taps_));
   }
-  void SetOnTaps(PirInterpreter& interpreter) const { interpreter.SetTapHook(Call(on_output_)); }
 
  private:
   static TensorHookFunc Call(const std::vector<Hook>& hooks) {
@@ -72,6 +69,7 @@ class ActiveHooks {
 
   std::vector<Hook> on_input_;
   std::vector<Hook> on_output_;
+  std::vector<Hook> on_taps_;
 };
 
 }  // namespace
@@ -119,39 +117,35 @@ void Session::Run(const std::function<void()>& interrupt) {
 Tensors Session::Execute(Runners& runners, const Tensors& inputs,
                          const std::function<void()>& interrupt) {
   const ActiveHooks hooks(hooks_.Lock()->by_id);
-  const auto run_reference = [&] {
-    PirInterpreter& interpreter = runners.reference.For(model_->reference());
-    hooks.SetOnEveryOp(interpreter);
+  const std::shared_ptr<Plans> plans = PlansWith(hooks.taps());
+  const auto run = [&](Runner& runner, const Plan& plan) {
+    PirInterpreter& interpreter = runner.For(plan);
+    hooks.SetOn(interpreter);
     return interpreter.Run(inputs, interrupt);
   };
-  if (model_->optimised() == nullptr || hooks.see_every_op()) return run_reference();
+  if (!model_->ir_optim() || hooks.see_every_op())
+    return run(runners.reference, plans->Reference());
 
-  const auto run = [&](const Plan& plan) {
-    PirInterpreter& interpreter = runners.optimised.For(plan);
-    hooks.SetOnTaps(interpreter);
-    return interpreter.Run(inputs, interrupt);
-  };
+  const auto run_optimised = [&](const Plan& plan) { return run(runners.optimised, plan); };
   const auto fallback = [&] {
-    Tensors outputs = run_reference();
+    Tensors outputs = run(runners.reference, plans->Reference());
     ++fallback_count_;
     return outputs;
   };
-  const std::vector<std::string> taps = hooks.taps();
-  if (taps.empty()) return model_->optimised()->Run(inputs, run, fallback);
-  return Tapped(taps)->Run(inputs, run, fallback);
+  return plans->RunOptimised(inputs, run_optimised, fallback);
 }
 
-std::shared_ptr<OptimisedPlan> Session::Tapped(const std::vector<std::string>& taps) {
-  // A plan with more taps than are wanted serves too.
-  std::shared_ptr<OptimisedPlan> plan = hooks_.Lock()->tapped;
-  if (plan && std::ranges::includes(plan->taps(), taps)) return plan;
-  plan = std::make_shared<OptimisedPlan>(*model_, model_->Load(), taps);
-  hooks_.Lock()->tapped = plan;
-  return plan;
+std::shared_ptr<Plans> Session::PlansWith(const std::vector<std::string>& taps) {
+  if (taps.empty()) return {model_, &model_->plans()};
+  const auto hooks = hooks_.Lock();
+  // Plans with more taps than are wanted serve too.
+  if (!hooks->tapped || !std::ranges::includes(hooks->tapped->taps(), taps)) {
+    hooks->tapped = std::make_shared<Plans>(*model_, taps);
+  }
+  return hooks->tapped;
 }
 
 int64_t Session::AddHook(Hook hook) {
-  PIR_REQUIRE(hook.function, "a hook must not be empty");
   if (hook.tensors) InsertTaps(*model_->Load(), *hook.tensors);  // Refuses unknown names now.
   const int64_t id = next_hook_id_++;
   hooks_.Lock()->by_id.emplace(id, std::move(hook));
@@ -262,12 +256,12 @@ Tensor Handle::Copy(const Tensor& value) const {
 
 void Handle::Copy(const Tensor& value, void* to) const { CopyTensor(value, to, threads()); }
 
-Ints Handle::shape() const {
+std::optional<Ints> Handle::TryShape() const {
   if (!is_output_) {
-    if (auto announced = session_->lanes_.Lock()->Announced(index_)) return *announced;
+    if (auto announced = session_->lanes_.Lock()->Announced(index_)) return announced;
   }
   const Tensor tensor = TryValue();
-  return tensor ? tensor.shape() : Ints{0};
+  return tensor ? std::optional(tensor.shape()) : std::nullopt;
 }
 
 DataType Handle::dtype() const {

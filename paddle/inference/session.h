@@ -37,7 +37,7 @@ class Session {
   // Checks the inputs, and runs. `interrupt` is called now and then, and stops the run by throwing.
   void Run(const std::function<void()>& interrupt = {});
 
-  // Both take effect from the next run. A hook for named tensors compiles the model again.
+  // Both take effect from the next run. A hook for named tensors makes that run compile.
   int64_t AddHook(Hook hook);
   void RemoveHook(int64_t id);
 
@@ -65,12 +65,11 @@ class Session {
   };
   struct Hooks {
     std::map<int64_t, Hook> by_id;
-    std::shared_ptr<OptimisedPlan> tapped;  // The latest that was compiled.
+    std::shared_ptr<Plans> tapped;  // Only this session runs them.
   };
 
   Tensors Execute(Runners& runners, const Tensors& inputs, const std::function<void()>& interrupt);
-  // The optimised plan with taps on these tensors.
-  std::shared_ptr<OptimisedPlan> Tapped(const std::vector<std::string>& taps);
+  std::shared_ptr<Plans> PlansWith(const std::vector<std::string>& taps);
 
   const std::shared_ptr<Model> model_;
   Arena arena_;               // For inputs, and for the copies that the user is given.
@@ -106,8 +105,9 @@ class Handle {
   Tensor Copy(const Tensor& value) const;
   void Copy(const Tensor& value, void* to) const;
 
-  // That of the latest Reshape or data; [0] before either.
-  Ints shape() const;
+  // That of the latest Reshape or data.
+  std::optional<Ints> TryShape() const;
+  Ints shape() const { return TryShape().value_or(Ints{0}); }
   // That of the data; before any, the declared one.
   DataType dtype() const;
 

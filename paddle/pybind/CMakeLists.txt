@@ -13,11 +13,11 @@ if(failed)
                       "with -DPADDLE_BUILD_PYTHON=OFF.")
 endif()
 
-Python_add_library(paddle_python MODULE WITH_SOABI core.cc)
+Python_add_library(paddle_python MODULE WITH_SOABI core.cc glibc.cc)
 target_include_directories(paddle_python SYSTEM PRIVATE ${pybind11_include})
 target_link_libraries(paddle_python PRIVATE paddle_engine)
 # Exporting nothing else lets our LLVM live in one process with any other.
-target_link_options(paddle_python PRIVATE
+target_link_options(paddle_python PRIVATE LINKER:--wrap=arc4random
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # <build>/python is the whole package, made of links to the sources, for use as PYTHONPATH.
@@ -31,3 +31,12 @@ foreach(path IN LISTS modules ITEMS paddle)
   file(CREATE_LINK ${sources}/${path} ${staged}/${path} SYMBOLIC)
 endforeach()
 file(CREATE_LINK ${sources} ${staged}/paddle_ir/dropin SYMBOLIC)
+
+# In a wheel, `paddle` lies in a folder of its own, so that it never overwrites a real Paddle.
+if(SKBUILD)
+  install(TARGETS paddle_python LIBRARY DESTINATION paddle_ir COMPONENT python)
+  install(DIRECTORY ${sources}/paddle DESTINATION paddle_ir/dropin COMPONENT python
+          PATTERN __pycache__ EXCLUDE)
+  install(FILES ${sources}/paddle_ir.pth DESTINATION . COMPONENT python)
+  include(${PROJECT_SOURCE_DIR}/third_party/Notices.cmake)
+endif()

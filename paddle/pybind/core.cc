@@ -9,6 +9,7 @@
 
 #include "paddle/inference/session.h"
 #include "paddle/inference/version.h"
+#include "paddle/lowering/taps.h"
 
 namespace py = pybind11;
 
@@ -142,7 +143,9 @@ void Run(Session& session) {
     if (!may_be_main) return;
     const GilHeld held;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-    const py::object main = py::module_::import("threading").attr("main_thread")().attr("ident");
+    const py::handle threading = PyDict_GetItemString(PyImport_GetModuleDict(), "threading");
+    if (!threading) return;
+    const py::object main = threading.attr("main_thread")().attr("ident");
     may_be_main = main.equal(py::int_(PyThread_get_thread_ident()));
   };
   const GilReleased released;
@@ -236,6 +239,7 @@ PYBIND11_MODULE(_core, m) {
       .def("copy_to", CopyTo)
       .def("share", Share)
       .def("view", [](const Handle& handle) { return WrapReadOnly(handle.value()); })
+      .def("declared_shape", [](const Handle& handle) { return handle.port().dims; })
       .def("reshape", &Handle::Reshape)
       .def("shape", &Handle::shape)
       .def("dtype", [](const Handle& handle) { return Name(handle.dtype()); })
@@ -253,6 +257,9 @@ PYBIND11_MODULE(_core, m) {
            })
       .def("input", Handle::Input)
       .def("output", Handle::Output)
+      .def(
+          "tensor_names", [](const Session& self) { return TensorNames(*self.model()->Load()); },
+          Unlocked())
       .def("run", Run)
       .def("add_hook", AddHook)
       .def("remove_hook", &Session::RemoveHook)

@@ -53,6 +53,10 @@ class Tensor:
         """The extents, or `[0]` before any data."""
         return self._handle.shape()
 
+    def declared_shape(self) -> list[int] | None:
+        """The extents that the model declares, with -1 for a dynamic one. They are not binding."""
+        return self._handle.declared_shape()
+
     def type(self) -> DataType:
         """The data's element type or, before any data, the one that the model declares."""
         return DataType[self._handle.dtype().upper()]
@@ -127,6 +131,10 @@ class Predictor:
     def get_output_names(self) -> list[str]:
         """The outputs' names, in exported order."""
         return self._session.output_names()
+
+    def get_tensor_names(self) -> list[str]:
+        """The names that `register_output_hook` takes as `tensors`, in program order."""
+        return self._session.tensor_names()
 
     def get_input_handle(self, name: str, /) -> Tensor:
         """The handle on an input."""

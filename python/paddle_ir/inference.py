@@ -1,9 +1,9 @@
 """Load an exported model and run it. The names are those of `paddle.inference`.
 
-    predictor = create_predictor(Config("inference.json", "inference.pdiparams"))
-    predictor.get_input_handle("x").copy_from_cpu(images)
-    predictor.run()
-    scores = predictor.get_output_handle(predictor.get_output_names()[0]).copy_to_cpu()
+predictor = create_predictor(Config("inference.json", "inference.pdiparams"))
+predictor.get_input_handle("x").copy_from_cpu(images)
+predictor.run()
+scores = predictor.get_output_handle(predictor.get_output_names()[0]).copy_to_cpu()
 """
 
 from collections.abc import Iterable

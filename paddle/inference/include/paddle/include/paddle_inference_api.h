@@ -1,0 +1,4 @@
+// The path under which some clients include the API.
+#pragma once
+
+#include "../../paddle_inference_api.h"

@@ -1,0 +1,140 @@
+"""Small models for the tests, written as PIR JSON."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from paddle import inference
+
+ROOT = Path(__file__).resolve().parents[2]
+DIGITS = ROOT / "examples" / "digits"
+
+TAGS = {
+    "bool": "bool",
+    "uint8": "ui8",
+    "int8": "i8",
+    "int16": "i16",
+    "int32": "i32",
+    "int64": "i64",
+    "float16": "f16",
+    "float32": "f32",
+    "float64": "f64",
+    "complex64": "c64",
+    "complex128": "c128",
+}
+
+
+def tensor_type(dims, dtype="float32"):
+    return {"#": "0.t_dtensor", "D": [{"#": f"0.t_{TAGS[dtype]}"}, dims, "NCHW", [], 0]}
+
+
+def attribute(name, tag, value):
+    return {"N": name, "AT": {"#": tag, "D": value}}
+
+
+def region(ops, args=()):
+    return {"#": "region_0", "blocks": [{"#": "block_0", "args": list(args), "ops": ops}]}
+
+
+class Builder:
+    """Values are numbers. Each result has the type of the last operand, unless one is given."""
+
+    def __init__(self):
+        self.ops, self.types = [], {}
+
+    def op(self, name, *operands, type=None, attributes=(), **more):
+        value = len(self.types) + 1
+        self.types[value] = type or self.types[operands[-1]]
+        uses, results = [{"%": v} for v in operands], [{"%": value, "TT": self.types[value]}]
+        self.ops.append({"#": f"1.{name}", "I": uses, "O": results, "A": list(attributes), **more})
+        return value
+
+    def input(self, name, dims, dtype="float32"):
+        attributes = [
+            attribute("name", "0.a_str", name),
+            attribute("shape", "1.a_intarray", dims),
+            attribute("dtype", "1.a_dtype", dtype),
+        ]
+        return self.op("data", type=tensor_type(dims, dtype), attributes=attributes)
+
+    def loop(self, condition, value, body):
+        """`body` gives the next condition and the next value."""
+        argument = -len(self.types)
+        self.types[argument] = self.types[value]
+        outer, self.ops = self.ops, []
+        yielded = [{"%": v} for v in body(argument)]
+        inner, self.ops = [*self.ops, {"#": "2.yield", "I": yielded, "O": [], "A": []}], outer
+        arguments = [{"#": argument, "TT": self.types[value]}]
+        return self.op("while", condition, value, regions=[region(inner, arguments)])
+
+    def config(self, **outputs):
+        for column, (name, value) in enumerate(outputs.items()):
+            attributes = [attribute("name", "0.a_str", name), attribute("col", "0.a_i32", column)]
+            self.op("fetch", value, attributes=attributes)
+        header = {"magic": "pir", "version": 3, "trainable": False}
+        text = json.dumps({"base_code": header, "program": {"regions": [region(self.ops)]}})
+        config = inference.Config()
+        config.set_model_buffer(text.encode(), len(text), b"", 0)
+        return config
+
+    def predictor(self, **outputs):
+        return inference.create_predictor(self.config(**outputs))
+
+
+def identity(dims, dtype="float32"):
+    """out = x"""
+    model = Builder()
+    return model.predictor(out=model.input("x", dims, dtype))
+
+
+def difference(y_dims=(-1,), x_dims=(-1,)):
+    """out = relu(y - x), with the inputs in that order."""
+    model = Builder()
+    y, x = model.input("y", list(y_dims)), model.input("x", list(x_dims))
+    return model.predictor(out=model.op("relu", model.op("subtract", y, x)))
+
+
+def counter():
+    """Adds `step` to `start` until it reaches `stop`."""
+    model = Builder()
+    start, step, stop = (model.input(name, [1], "int64") for name in ("start", "step", "stop"))
+
+    def below_stop(value):
+        return model.op("less_than", value, stop, type=tensor_type([1], "bool"))
+
+    def body(value):
+        value = model.op("add", value, step)
+        return below_stop(value), value
+
+    return model.predictor(out=model.loop(below_stop(start), start, body))
+
+
+def floats(*values):
+    return np.array(values, np.float32)
+
+
+def feed(predictor, **arrays):
+    for name, array in arrays.items():
+        predictor.get_input_handle(name).copy_from_cpu(array)
+
+
+def answer(predictor):
+    return predictor.get_output_handle(predictor.get_output_names()[0]).copy_to_cpu()
+
+
+def infer(predictor, **arrays):
+    feed(predictor, **arrays)
+    predictor.run()
+    return answer(predictor)
+
+
+def digits(config=None):
+    return inference.create_predictor(config or inference.Config(DIGITS))
+
+
+def check_digits(predictor):
+    """Compares with what real Paddle answered when the model was trained."""
+    with np.load(DIGITS / "held_out.npz") as held_out:
+        got = infer(predictor, image=held_out["images"][:20])
+        np.testing.assert_allclose(got, held_out["answers"][:20], atol=1e-5)
