@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
 from paddle import inference
 
 DIGITS = Path(__file__).parent / "digits"

@@ -7,10 +7,9 @@ Recognition of Handwritten Digits", from the UCI Machine Learning Repository.
 from pathlib import Path
 
 import numpy as np
-from sklearn.datasets import load_digits
-
 import paddle
 from paddle import nn
+from sklearn.datasets import load_digits
 
 HERE = Path(__file__).parent
 HELD_OUT = 300

@@ -9,8 +9,9 @@ import random
 import numpy as np
 import pytest
 import stored
-from paddle_ir import inference
 from test_ops import CASES
+
+from paddle_ir import inference
 
 ROUNDS = int(os.environ.get("OP_FUZZ_ROUNDS", "4"))
 NUMBERS = (0, 1, -1, 2, -2, 3, 17, -17, 2**62, -(2**63), 2**63 - 1)

@@ -5,6 +5,7 @@ import io
 import numpy as np
 import pytest
 import stored
+
 from paddle_ir import inference
 
 CASES = {

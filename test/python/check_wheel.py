@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 
 import paddle
+
 from paddle_ir import _core
 
 

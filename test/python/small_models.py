@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-
 from paddle import inference
 
 ROOT = Path(__file__).resolve().parents[2]

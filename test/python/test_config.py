@@ -3,7 +3,6 @@ import pickle
 import shutil
 
 import pytest
-
 from paddle import inference
 from paddle.inference import Config, PrecisionType
 from small_models import DIGITS, check_digits, digits

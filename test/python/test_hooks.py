@@ -2,10 +2,9 @@ import gc
 import weakref
 
 import numpy as np
+import paddle
 import pytest
 from numpy.testing import assert_allclose
-
-import paddle
 from paddle import inference
 from small_models import DIGITS, check_digits, counter, difference, digits, floats, infer
 

@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import pytest
-
 import paddle
-import paddle_ir
+import pytest
 from small_models import DIGITS, ROOT
+
+import paddle_ir
 
 
 def python(*arguments, path=(), **environment):

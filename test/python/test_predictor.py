@@ -3,10 +3,9 @@ import pickle
 import shutil
 
 import numpy as np
+import paddle
 import pytest
 from numpy.testing import assert_array_equal
-
-import paddle
 from paddle import inference
 from small_models import (
     DIGITS,

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from small_models import answer, counter, difference, feed, floats, identity, infer
 
 FOR_EVER = {"start": np.array([0]), "step": np.array([0]), "stop": np.array([1])}

@@ -27,7 +27,9 @@ CASES = {
         only="legacy",
     ),
     "empty": Case(lambda x: paddle.shape(paddle.empty([extent(x, 1), 3])), ROWS, only="pir"),
-    "empty_like": Case(lambda x: paddle.shape(raw("empty_like", x, x.dtype, paddle.CPUPlace())), ROWS, only="pir"),
+    "empty_like": Case(
+        lambda x: paddle.shape(raw("empty_like", x, x.dtype, paddle.CPUPlace())), ROWS, only="pir"
+    ),
     "copies": Case(lambda x: (x.clone() + 1, x.detach() + 2), ROWS),
     "memcpy": Case(lambda x: x.cpu() + 1, ROWS, only="pir"),
     "memcpy_device": Case(lambda x: raw("memcpy_d2h", x, 0) + 1, ROWS, only="pir"),
