@@ -5,7 +5,7 @@
 set -euo pipefail
 
 packages=(
-  ca-certificates ccache cmake g++ git ninja-build patchelf python3-dev python3-venv
+  ca-certificates ccache cmake g++ git ninja-build python3-dev python3-venv
   clang-19 clang-format-19 clang-tidy-19 lld-19
   llvm-19-dev libzstd-dev zlib1g-dev
   libeigen3-dev libgflags-dev libgoogle-glog-dev libprotozero-dev libxxhash-dev rapidjson-dev

@@ -89,9 +89,10 @@ def read_families() -> dict[str, list[Op]]:
 
 def render() -> str:
     template = Path(__file__).with_name("templates") / "ops.md.j2"
-    return jinja2.Template(
+    page: str = jinja2.Template(
         template.read_text(encoding="utf-8"), trim_blocks=True, keep_trailing_newline=True
     ).render(families=read_families(), dtypes=DTYPES, kernels_of=CallGraph().kernels_of)
+    return page
 
 
 if __name__ == "__main__":

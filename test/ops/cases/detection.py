@@ -18,7 +18,7 @@ def ordered(points):
 
 
 def multiclass(*settings):
-    """Each is score_threshold, nms_top_k, keep_top_k, nms_threshold, normalized, eta, background."""
+    """Each: score_threshold, nms_top_k, keep_top_k, nms_threshold, normalized, eta, background."""
     return lambda boxes, scores, counts=None: [
         raw("multiclass_nms3", ordered(boxes), scores, counts, *each) for each in settings
     ]
