@@ -1,37 +1,125 @@
 #include "paddle/inference/pipeline.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <utility>
+#include <iostream>
 
-#include "paddle/common/strings.h"
+#include "paddle/cinn/build_groups.h"
+#include "paddle/cinn/code_cache.h"
+#include "paddle/cinn/compile_groups.h"
+#include "paddle/cinn/shape_for_stages.h"
+#include "paddle/cinn/support.h"
+#include "paddle/common/flags.h"
+#include "paddle/common/logging.h"
+#include "paddle/ir/pass_manager.h"
+#include "paddle/lowering/inplace.h"
 #include "paddle/lowering/lower_to_kernel.h"
+#include "paddle/lowering/transfer_dtypes.h"
+#include "paddle/transforms/decompose.h"
+#include "paddle/transforms/eliminate_redundancy.h"
+#include "paddle/transforms/fold_affine.h"
+#include "paddle/transforms/hoist_invariants.h"
+#include "paddle/transforms/merge_layers.h"
+#include "paddle/transforms/simplify.h"
+#include "paddle/transforms/sink_transposes.h"
 
 namespace pir {
 namespace {
 
-constexpr char kLowerToKernel[] = "lower_to_kernel";
+// A pass of level 0 cannot be deleted.
+constexpr int kRequired = 0;
+constexpr int kOptional = 1;
 
-void PrintAfter(const std::string& pass, const Program& program, const PipelineOptions& options) {
-  const auto& printed = options.printed_passes;
-  if (!options.print_ir || (!printed.empty() && std::ranges::count(printed, pass) == 0)) return;
-  std::fputs(StrCat("// IR after ", pass, "\n", program.ToString(), "\n").c_str(), stderr);
+std::unique_ptr<Pass> LoweringPass() {
+  return MakePass("pd_op_to_kernel_pass", [](Program& program) {
+    const std::unique_ptr<Program> lowered = PdOpLowerToKernelPass(program);
+    program.module_op()->region(0).TakeBody(std::move(lowered->module_op()->region(0)));
+  });
+}
+
+void RunPasses(Program& program, std::vector<std::unique_ptr<Pass>> passes,
+               const PipelineOptions& options) {
+  PassManager manager(program.ir_context());
+  for (std::unique_ptr<Pass>& pass : passes) {
+    const bool deleted = std::ranges::count(options.deleted_passes, pass->name()) > 0;
+    if (!deleted || pass->opt_level() == kRequired) manager.AddPass(std::move(pass));
+  }
+  const auto is_printed = [&](const Pass& pass) {
+    return options.printed_passes.empty() ||
+           std::ranges::count(options.printed_passes, pass.name()) > 0;
+  };
+  if (options.print_ir) manager.EnableIRPrinting(std::cerr, {.filter = is_printed});
+  if (IsLogged(1)) manager.EnablePassTiming(std::cerr);
+  manager.Run(&program);
+}
+
+std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& options) {
+  const Flags flags = ReadFlags();
+  const DecomposeOptions decompose{
+      [filter = cinn::OpFilter{flags.allow_cinn_ops, flags.deny_cinn_ops}](const Operation& op) {
+        return static_cast<bool>(filter.Admits(op));
+      },
+      options.profile};
+  const cinn::CompileOptions compile{cinn::Target::Host(flags.max_cpu_isa),
+                                     options.cache_dir.empty()
+                                         ? cinn::CodeCache::DefaultFolder()
+                                         : std::filesystem::path(options.cache_dir)};
+
+  std::vector<std::unique_ptr<Pass>> passes;
+  const auto add = [&](const char* name, int level, std::function<void(Program&)> run) {
+    passes.push_back(MakePass(name, std::move(run), level));
+  };
+  add("transfer_dtypes", kRequired, TransferDtypes);
+  // From here on every tensor that can have an exact type has one.
+  add("decompose", kRequired, [=](Program& program) { Decompose(program, decompose); });
+  // Rewrites ask whether a value has other users, so duplicates and dead users must go first.
+  add("eliminate_redundancy", kOptional, EliminateRedundancy);
+  add("sink_transposes", kOptional, SinkTransposes);
+  add("simplify", kOptional, Simplify);
+  // The algebra needs channels last, and layers next to what is folded into them.
+  add("fold_affine", kOptional, FoldAffine);
+  add("merge_layers", kOptional, MergeLayers);
+  // Merging leaves new biases to fold, and moving index maps leaves them side by side.
+  add("fold_affine", kOptional, FoldAffine);
+  add("simplify", kOptional, Simplify);
+  add("hoist_invariants", kOptional, HoistInvariants);
+  add("shape_for_stages", kOptional, cinn::ShapeForStages);
+  add("eliminate_redundancy", kRequired, EliminateRedundancy);
+  add("build_cinn_pass", kOptional, cinn::BuildGroups);
+  add("compile_groups", kRequired,
+      [=](Program& program) { cinn::CompileGroups(program, compile); });
+  passes.push_back(LoweringPass());
+  add("inplace_pass", kOptional, InplacePass);
+  return passes;
 }
 
 }  // namespace
 
 std::unique_ptr<Program> LowerReference(std::unique_ptr<Program> program,
                                         const PipelineOptions& options) {
-  program = PdOpLowerToKernelPass(*program);
-  PrintAfter(kLowerToKernel, *program, options);
+  std::vector<std::unique_ptr<Pass>> passes;
+  passes.push_back(LoweringPass());
+  RunPasses(*program, std::move(passes), options);
   return program;
 }
 
 std::unique_ptr<Program> LowerOptimised(std::unique_ptr<Program> program,
                                         const PipelineOptions& options) {
-  return LowerReference(std::move(program), options);
+  RunPasses(*program, OptimisingPasses(options), options);
+  return program;
 }
 
-std::vector<std::string> PassNames() { return {kLowerToKernel}; }
+std::vector<std::string> PassNames() {
+  std::vector<std::string> names;
+  for (const std::unique_ptr<Pass>& pass : OptimisingPasses({})) {
+    if (std::ranges::count(names, pass->name()) == 0) names.push_back(pass->name());
+  }
+  return names;
+}
+
+void RegisterPasses(PassRegistry& registry) {
+  for (size_t i = 0; const std::unique_ptr<Pass>& pass : OptimisingPasses({})) {
+    registry.Insert(pass->name(), [index = i++] { return std::move(OptimisingPasses({})[index]); });
+  }
+}
 
 }  // namespace pir

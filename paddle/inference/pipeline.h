@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "paddle/ir/pass_registry.h"
 #include "paddle/ir/program.h"
 
 namespace pir {
@@ -23,12 +24,13 @@ struct PipelineOptions {
 std::unique_ptr<Program> LowerReference(std::unique_ptr<Program> program,
                                         const PipelineOptions& options);
 
-// The optimised plan, for inputs of the extents that the DataOps declare. Throws InvalidArgument if
-// the model cannot run on those.
+// The optimised plan, for inputs of the extents that the DataOps declare.
 std::unique_ptr<Program> LowerOptimised(std::unique_ptr<Program> program,
                                         const PipelineOptions& options);
 
-// The passes of the optimised plan, in order.
+// The passes of the optimised plan, in order and each once.
 std::vector<std::string> PassNames();
+// Adds them all, with default options.
+void RegisterPasses(PassRegistry& registry);
 
 }  // namespace pir

@@ -9,8 +9,9 @@
 #include "paddle/common/errors.h"
 #include "paddle/dialect/dialects.h"
 #include "paddle/formats/model.h"
+#include "paddle/inference/pipeline.h"
 #include "paddle/ir/pass_manager.h"
-#include "paddle/lowering/passes.h"
+#include "paddle/ir/pass_registry.h"
 
 DEFINE_string(passes, "", "The passes to run, in order, with commas between them.");
 DEFINE_string(params, "", "A model's weights. By default, the .pdiparams file beside it.");
@@ -45,7 +46,7 @@ std::unique_ptr<Program> Read(const std::filesystem::path& path, IrContext* cont
 
 void Run(const std::vector<std::string>& files) {
   PassRegistry& registry = PassRegistry::Instance();
-  RegisterLoweringPasses(registry);
+  RegisterPasses(registry);
   if (FLAGS_list_passes) {
     std::cout << StrJoin(registry.names(), "\n") << '\n';
     return;

@@ -3,47 +3,11 @@
 #include <algorithm>
 
 #include "paddle/dialect/op/attributes.h"
-#include "paddle/dialect/op/tracer.h"
+#include "paddle/dialect/op/type_tracer.h"
 #include "paddle/dialect/op/types.h"
-#include "paddle/ir/builtin_op.h"
 
 namespace pir {
 namespace {
-
-bool IsSmall(Type type) {
-  const auto dense = type.dyn_cast<DenseTensorType>();
-  return dense && dense.rank() <= 1 &&
-         (dense.rank() == 0 || Interval{0, Var::kMaxKnownElements}.Contains(dense.dims()[0]));
-}
-
-Var VarOf(Value value) {
-  const Operation* producer = value.defining_op();
-  const OpRecord* record = producer != nullptr ? RecordOf(producer) : nullptr;
-  if (record != nullptr && producer->num_operands() == 0 && IsSmall(value.type())) {
-    return Tracer::Current().Apply(*record, ReadAttributes(*record, producer->attributes()))[0][0];
-  }
-  return Var(MetaOf(value.type()));
-}
-
-Vars VarsOf(Value value) {
-  Vars vars;
-  if (auto combine = value.defining_op<CombineOp>()) {
-    for (const Value element : combine.inputs()) vars.push_back(VarOf(element));
-  } else if (auto vector = value.type().dyn_cast<VectorType>()) {
-    for (const Type element : vector.data()) vars.emplace_back(MetaOf(element));
-  } else {
-    vars.push_back(VarOf(value));
-  }
-  return vars;
-}
-
-// Types need no values, so nothing large is computed.
-class TypeTracer : public Tracer {
-  bool ShouldFold(const Arguments& /*constants*/, const MetaLists& results) override {
-    return results.size() == 1 && results[0].size() == 1 && IsStatic(results[0][0].shape) &&
-           Product(results[0][0].shape).value() <= Var::kMaxKnownElements;
-  }
-};
 
 Type ResultType(IrContext* context, ArgKind kind, const Vars& vars) {
   std::vector<Type> types;
@@ -84,7 +48,7 @@ std::vector<Type> InferResultTypes(IrContext* context, const OpRecord& op,
   VarLists results;
   try {
     VarLists vars;
-    for (const Value operand : operands) vars.push_back(VarsOf(operand));
+    for (const Value operand : operands) vars.push_back(AbstractOperand(operand));
     results = tracer.Apply(op, BindOperands(op, arguments, vars));
   } catch (const NotStatic&) {
     // The length of a list is part of its type, and cannot be left open.

@@ -1,0 +1,234 @@
+// Matrix products and dense convolutions. A tile of sums stays in registers for the whole depth:
+// each step loads a few vectors of weights, and broadcasts one input for each point.
+#include <algorithm>
+
+#include "paddle/cinn/codegen/emit.h"
+#include "paddle/cinn/codegen/window.h"
+#include "paddle/runtime/tiles/runs.h"
+
+namespace pir::cinn {
+namespace {
+
+constexpr DataType kFloat = DataType::kFloat32;
+// A loop's own instructions vanish beside this many multiply-adds.
+constexpr int64_t kUnrolledMultiplies = 48;
+// Weights larger than this are fetched ahead, as they cannot have stayed in L2.
+constexpr int64_t kPrefetchedBytes = 128 << 10;
+constexpr int64_t kLineFloats = 16;
+
+class ProductEmitter {
+ public:
+  ProductEmitter(const Kernel& kernel, const Product& product)
+      : kernel_(kernel),
+        stage_(kernel.stage()),
+        product_(product),
+        tile_(stage_.tile),
+        lanes_(kernel.target().lanes),
+        group_columns_(FloorDiv(stage_.columns(), product.groups)),
+        taps_(stage_.window ? stage_.window->taps[0] * stage_.window->taps[1] : 1) {
+    if (!product.packed) return;
+    panel_floats_ = taps_ * product.depth.value() / tile_.depth_lanes * tile_.vectors * lanes_;
+    const int64_t panels = product.groups * DivideUp(group_columns_.value(), tile_.columns);
+    prefetches_ = panels > 1 && panels * panel_floats_ * 4 > kPrefetchedBytes;
+  }
+
+  void Emit() {
+    const Ptr ahead = Local(DataType::kInt64, 1);
+    For(kernel_.first_panel(), kernel_.end_panel(), 1, [&](const Val& panel) {
+      EnterPanel(panel);
+      if (prefetches_) ahead.Store((weights_ + panel_floats_).address());
+      kernel_.ForEachRow([&](const Row& row) {
+        std::optional<Slider> slider;
+        if (stage_.window) slider.emplace(kernel_, product_.input, row.position);
+        // A lone point takes as long as its sums' latency, and a tile as long as its multiplies.
+        const int64_t singles = (tile_.points * tile_.vectors - 1) / std::max(8, 2 * tile_.vectors);
+        kernel_.ForEachTile(row, singles, [&](const Val& first, int points) {
+          if (prefetches_ && points == tile_.points) PrefetchFrom(ahead);
+          EmitTile(row.position.With(kernel_.point_axis(), {first}), points, slider);
+          ahead_.reset();
+        });
+      });
+    });
+  }
+
+ private:
+  // Where one point's inputs are, along the depth.
+  struct Input {
+    Ptr first;
+    Val step;
+  };
+
+  void EnterPanel(const Val& panel) {
+    Val within = panel;
+    input_offset_ = column_ = Constant(0, DataType::kInt64);
+    if (product_.groups > 1) {
+      const int64_t per_group = DivideUp(group_columns_.value(), tile_.columns);
+      const Val group = Quotient(panel, per_group);
+      within = per_group == 1 ? Constant(0, DataType::kInt64) : panel - group * per_group;
+      input_offset_ = group * kernel_.Size(product_.depth) * kernel_.Size(product_.input_step);
+      column_ = group * group_columns_.value();
+    }
+    column_ = column_ + kernel_.PanelStart(within, group_columns_);
+    if (product_.packed) weights_ = kernel_.Base(product_.weights) + panel * panel_floats_;
+
+    columns_.clear();
+    for (int64_t start = 0; start < tile_.columns; start += lanes_) {
+      columns_.emplace_back(
+          start, group_columns_.is_constant()
+                     ? LanesFor(std::min<int64_t>(lanes_, tile_.columns - start))
+                     : LanesBelow(kernel_.Size(stage_.columns()) - column_ - start, lanes_));
+    }
+  }
+
+  // Each tile fetches one line a step of the next panel, until all of that has been fetched.
+  void PrefetchFrom(const Ptr& ahead) {
+    const Val next = ahead.Load();
+    const int64_t fetched = panel_floats_ / (tile_.vectors * lanes_) * kLineFloats;
+    const Val more = next < (weights_ + 2 * panel_floats_).address();
+    ahead_ = Select(more, Ptr::FromAddress(next, kFloat), weights_);
+    ahead.Store(next + fetched * 4);
+  }
+
+  void EmitTile(const Position& start, int points, const std::optional<Slider>& slider) {
+    const Position at = start.With(kernel_.column_axis(), {column_});
+    if (!product_.packed) weights_ = kernel_.Address(product_.weights, at);
+    Vals sums(static_cast<size_t>(points) * tile_.vectors, Constant(0, kFloat, lanes_));
+    if (slider) {
+      SumWindow(*slider, at.indices[kernel_.point_axis()].base, sums);
+    } else {
+      std::vector<Input> inputs;
+      for (int i = 0; i < points; ++i) {
+        const Position point =
+            at.With(kernel_.point_axis(), {at.indices[kernel_.point_axis()].base, i});
+        inputs.push_back({kernel_.Address(product_.input, point) + input_offset_,
+                          kernel_.Size(product_.input_step)});
+      }
+      SumDepth(inputs, Constant(0, DataType::kInt64), sums);
+    }
+    kernel_.FinishTile(at, tile_.depth_lanes > 1 ? AddNeighbours(sums) : sums, columns_);
+  }
+
+  void SumWindow(const Slider& slider, const Val& x, Vals& sums) const {
+    const Window& window = stage_.window.value();
+    const int points = static_cast<int>(sums.size()) / tile_.vectors;
+    const Val step = kernel_.Size(product_.input_step);
+    const Val left = slider.Left(x);
+    slider.ForEachRow(sums, [&](const Val& tap_y, const Ptr& row) {
+      For(0, window.taps[1], 1, sums, [&](const Val& tap_x) {
+        const Val column = left + tap_x * window.dilations[1];
+        const Ptr first = row + (column * slider.pixel_stride() + input_offset_);
+        std::vector<Input> inputs;
+        for (int i = 0; i < points; ++i) {
+          const int64_t shift = i * window.strides[1];
+          Input input{first + slider.pixel_stride() * shift, step};
+          if (slider.MayBeOutside(shift, points) ||
+              slider.MayBeOutside(shift + window.reach(1) - 1, points)) {
+            const Val inside = slider.IsInside(column + shift);
+            input = {Select(inside, input.first, Filled(0, product_.depth.value())),
+                     product_.input_step == 1 ? step : Select(inside, step, 0)};
+          }
+          inputs.push_back(input);
+        }
+        SumDepth(inputs,
+                 (tap_y * window.taps[1] + tap_x) * (product_.depth.value() / tile_.depth_lanes),
+                 sums);
+      });
+    });
+  }
+
+  // `done` counts the steps of earlier taps.
+  void SumDepth(const std::vector<Input>& inputs, const Val& done, Vals& sums) const {
+    const Dim steps =
+        product_.depth.is_constant() ? FloorDiv(product_.depth, tile_.depth_lanes) : product_.depth;
+    int64_t unroll = 1;
+    if (steps.is_constant()) {
+      const int64_t most =
+          steps.value() <= 4
+              ? 4
+              : std::min<int64_t>(DivideUp(kUnrolledMultiplies, std::ssize(sums)), 4);
+      for (int64_t n = 2; n <= most; ++n) unroll = steps.value() % n == 0 ? n : unroll;
+    }
+    const Val weights_step =
+        product_.packed ? Val(tile_.vectors * lanes_) : kernel_.Size(product_.weights_step);
+    const Ptr weights = weights_ + done * weights_step;
+    For(0, kernel_.Size(steps), unroll, sums, [&](const Val& k) {
+      const Ptr row = weights + k * weights_step;
+      for (int64_t u = 0; u < unroll; ++u) {
+        if (ahead_) (*ahead_ + (done + k) * kLineFloats + u * kLineFloats).Prefetch();
+        Vals w;
+        for (int j = 0; j < tile_.vectors; ++j)
+          w.push_back(LoadWeights(row + weights_step * u + j * lanes_, j));
+        for (size_t i = 0; i < inputs.size(); ++i) {
+          const Val step = inputs[i].step * tile_.depth_lanes;
+          const Val x = Broadcast(inputs[i].first + k * step + step * u);
+          for (size_t j = 0; j < w.size(); ++j)
+            sums[i * w.size() + j] = Fma(x, w[j], sums[i * w.size() + j]);
+        }
+      }
+    });
+  }
+
+  Val LoadWeights(const Ptr& address, int vector) const {
+    if (product_.packed || !group_columns_.is_constant()) {
+      return address.Load(product_.packed ? Lanes{lanes_} : columns_[vector].second);
+    }
+    const int64_t used = tile_.columns - columns_[vector].first;
+    return address.Load(used >= lanes_ ? Lanes{lanes_} : LanesBelow(used, lanes_));
+  }
+
+  // The `depth_lanes` inputs at `address`, again and again.
+  Val Broadcast(const Ptr& address) const {
+    if (tile_.depth_lanes == 2) {
+      return Reinterpret(Splat(address.As(DataType::kFloat64).Load(), lanes_ / 2), kFloat);
+    }
+    std::vector<int> indices(lanes_);
+    for (int i = 0; i < lanes_; ++i) indices[i] = i % tile_.depth_lanes;
+    return Shuffle(address.Load({tile_.depth_lanes}), {}, indices);
+  }
+
+  // Adds up the lanes that hold parts of one sum.
+  Vals AddNeighbours(const Vals& sums) const {
+    std::vector<int> even(lanes_);
+    std::vector<int> odd(lanes_);
+    for (int i = 0; i < lanes_; ++i) odd[i] = (even[i] = 2 * i) + 1;
+    Vals all;
+    for (auto first = sums.begin(); first != sums.end(); first += tile_.vectors) {
+      Vals vectors(first, first + tile_.vectors);
+      for (int shared = tile_.depth_lanes; shared > 1; shared /= 2) {
+        Vals halved;
+        for (size_t j = 0; j < vectors.size(); j += 2) {
+          const Val& next = vectors[std::min(j + 1, vectors.size() - 1)];
+          halved.push_back(Shuffle(vectors[j], next, even) + Shuffle(vectors[j], next, odd));
+        }
+        vectors = halved;
+      }
+      all.insert(all.end(), vectors.begin(), vectors.begin() + std::ssize(columns_));
+    }
+    return all;
+  }
+
+  const Kernel& kernel_;
+  const Stage& stage_;
+  const Product& product_;
+  const Tile& tile_;
+  int lanes_;
+  Dim group_columns_;
+  int64_t taps_;
+  int64_t panel_floats_ = 0;
+  bool prefetches_ = false;
+
+  // Of the current panel.
+  Val column_;
+  Val input_offset_;
+  Ptr weights_;
+  std::vector<std::pair<int64_t, Lanes>> columns_;
+  std::optional<Ptr> ahead_;  // Of the current tile.
+};
+
+}  // namespace
+
+void EmitProduct(const Kernel& kernel, const Product& product) {
+  ProductEmitter(kernel, product).Emit();
+}
+
+}  // namespace pir::cinn

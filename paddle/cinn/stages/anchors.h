@@ -1,0 +1,16 @@
+#pragma once
+
+#include "paddle/cinn/stages/draft.h"
+
+namespace pir::cinn {
+
+// A convolution, a matrix product or a pooling. Its stage keeps the op's own axes.
+bool IsLayer(const Operation& op);
+
+// Whether the requesting stage can take a layer or a reduction as its anchor.
+bool CanAnchor(const Request& request, const Operation& op);
+
+// Does that, and requests the op's operands.
+void Anchor(Drafts& drafts, const Request& request, const Operation& op);
+
+}  // namespace pir::cinn

@@ -1,0 +1,256 @@
+#include "paddle/cinn/stages/schedule.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "paddle/cinn/stages/axes.h"
+#include "paddle/cinn/stages/tiling.h"
+
+namespace pir::cinn {
+namespace {
+
+int64_t Taps(const Stage& stage) {
+  return stage.window ? stage.window->taps[0] * stage.window->taps[1] : 1;
+}
+
+Dim PatchReach(const Shape& steps, size_t rows, size_t columns) {
+  return steps[0] * static_cast<int64_t>(rows - 1) + steps[1] * static_cast<int64_t>(columns - 1);
+}
+
+// The anchor's views arrive over its operands' own axes. This puts them over the domain, and moves
+// the axes that the anchor loops over by itself into steps and reaches.
+struct OperandFitter {
+  void operator()(std::monostate /*none*/) const {}
+
+  void operator()(const Reduction& /*reduction*/) const {}
+
+  void operator()(Product& product) const {
+    View& input = stage.views[product.input];
+    View& weights = stage.views[product.weights];
+    product.input_step = std::exchange(input.strides.back(), 0);
+    input.reach = (product.depth * product.groups - 1) * product.input_step;
+    if (stage.window) {
+      FitFilter(weights, product.depth);
+      product.weights_step = stage.columns();
+      FitWindow(input);
+    } else {
+      product.weights_step = std::exchange(weights.strides[weights.strides.size() - 2], 0);
+      weights.reach = (product.depth - 1) * product.weights_step;
+    }
+    const auto outer = std::span(weights.strides).first(weights.strides.size() - 1);
+    product.packed = graph.buffers[weights.buffer].constant && weights.offset.is_constant() &&
+                     IsStatic({{product.depth, product.weights_step, stage.columns()}}) &&
+                     std::ranges::all_of(outer, [](const Dim& stride) { return stride == 0; });
+  }
+
+  void operator()(const Stencil& stencil) const {
+    stage.views[stencil.input].windowed = true;
+    if (stencil.weights >= 0) FitFilter(stage.views[stencil.weights], 1);
+  }
+
+  void operator()(Transform& transform) const {
+    View& input = stage.views[transform.input];
+    input.windowed = stage.window.has_value();
+    if (!input.windowed) {
+      input.reach = PatchReach(transform.input_steps, transform.vertical[0].size(),
+                               transform.horizontal[0].size());
+    }
+    stage.views[0].reach =
+        PatchReach(transform.output_steps, transform.vertical.size(), transform.horizontal.size());
+  }
+
+  void FitFilter(View& filter, const Dim& depth) const {
+    filter.strides = {0, 0, 0, 1};
+    filter.reach = (depth * Taps(stage) - 1) * stage.columns();
+  }
+
+  // One tap without padding is only a stride, and then rows can be joined.
+  void FitWindow(View& input) const {
+    const Window& window = stage.window.value();
+    input.windowed = Taps(stage) > 1 || window.pads != Shape(4, 0);
+    if (input.windowed) return;
+    for (const int axis : {1, 2}) input.strides[axis] *= window.strides[axis - 1];
+    stage.window.reset();
+  }
+
+  Stage& stage;
+  const StageGraph& graph;
+};
+
+// Replaces constant weights with packed ones. Returns their size in bytes.
+int64_t Pack(Stage& stage, StageGraph& graph, const Target& target) {
+  const auto* product = std::get_if<Product>(&stage.anchor);
+  const auto* stencil = std::get_if<Stencil>(&stage.anchor);
+  const int index = product != nullptr && product->packed ? product->weights
+                    : stencil != nullptr                  ? stencil->weights
+                                                          : -1;
+  if (index < 0) return 0;
+  View& view = stage.views[index];
+  const float* weights = graph.buffers[view.buffer].constant.data<float>() + view.offset.value();
+  const Tensor packed =
+      product != nullptr
+          ? PackWeights(stage, target, weights, Taps(stage) * product->depth.value(),
+                        product->weights_step.value())
+          : PackWeights(stage, target, weights, Taps(stage), stage.columns().value());
+  view = StridedView(graph.AddConstant(packed), Shape(view.strides.size(), 0));
+  view.reach = packed.numel() - 1;
+  return static_cast<int64_t>(packed.bytes());
+}
+
+void Estimate(const Stage& stage, const Target& target, CompiledStage& compiled) {
+  const Dim folded = pir::Product(stage.folded);
+  const auto work = static_cast<int64_t>(1 + stage.nodes.size() / 2);
+  const Dim vectors = CeilDiv(stage.columns(), target.lanes);
+  Dim multiplies = 0;  // For each column.
+  compiled.cycles_per_point =
+      vectors * work * (stage.folds_lanes ? CeilDiv(folded, target.lanes) + 2 : folded);
+  if (const auto* product = std::get_if<Product>(&stage.anchor)) {
+    multiplies = product->depth * Taps(stage);
+    compiled.cycles_per_point +=
+        FloorDiv(compiled.panels * stage.tile.vectors * multiplies, 2 * stage.tile.depth_lanes);
+  } else if (std::holds_alternative<Stencil>(stage.anchor)) {
+    multiplies = Taps(stage);
+    compiled.cycles_per_point += vectors * (Taps(stage) * 2 / 3);
+  } else if (const auto* transform = std::get_if<Transform>(&stage.anchor)) {
+    compiled.cycles_per_point =
+        vectors * 3 * std::ssize(transform->vertical[0]) * std::ssize(transform->horizontal[0]);
+  }
+  compiled.flops_per_point = 2 * multiplies * stage.columns();
+}
+
+// The views that the scheduler needs: those with a buffer, and with folded axes as reach.
+std::vector<View> RunTimeViews(const Stage& stage) {
+  std::vector<View> views = stage.views;
+  const size_t rank = stage.domain.size();
+  for (size_t i = 0; i < views.size(); ++i) {
+    View& view = views[i];
+    for (size_t k = 0; k < stage.folded.size(); ++k) {
+      const Dim last =
+          FloorDiv(stage.folded[k] - 1, view.divisors[rank + k]) * view.strides[rank + k];
+      const bool backwards = view.strides[rank + k].bounds().max < 0;
+      (backwards ? view.reach_back : view.reach) += last;
+    }
+    for (const Node& node : stage.nodes) {
+      if (node.kind == Node::Kind::kGather && node.view == i)
+        view.reach += (node.number - 1) * node.step;
+    }
+  }
+  std::erase_if(views, [](const View& view) { return view.buffer < 0; });
+  return views;
+}
+
+// Turns the sizes of a stage into arguments.
+class Parameterizer {
+ public:
+  explicit Parameterizer(Shape& arguments) : arguments_(arguments) {}
+
+  void Run(Stage& kernel) {
+    kernel.domain[0] = kernel.domain.size() > 2 ? Dim(0) : kernel.domain[0];  // Nothing reads it.
+    Replace(kernel.domain);
+    Replace(kernel.folded);
+    int slot = 0;
+    for (View& view : kernel.views) {
+      if (view.buffer >= 0) view.buffer = slot++;
+      Replace(view.strides);
+    }
+    for (Node& node : kernel.nodes) Replace(node);
+    if (kernel.window) {
+      Replace(kernel.window->pads);
+      Replace(kernel.window->image);
+    }
+    if (auto* product = std::get_if<Product>(&kernel.anchor)) {
+      for (Dim* dim : {&product->depth, &product->input_step, &product->weights_step})
+        Replace(*dim);
+    } else if (auto* transform = std::get_if<Transform>(&kernel.anchor)) {
+      Replace(transform->input_steps);
+      Replace(transform->output_steps);
+    }
+  }
+
+ private:
+  Dim Add(const Dim& value) {
+    arguments_.push_back(value);
+    return Dim(Symbol{static_cast<int>(arguments_.size()) - 1, Symbol::Kind::kInteger});
+  }
+
+  void Replace(Dim& dim) {
+    if (dim.is_constant()) return;
+    const auto known = std::ranges::find(arguments_, dim);
+    dim = known == arguments_.end()
+              ? Add(dim)
+              : Dim(Symbol{static_cast<int>(known - arguments_.begin()), Symbol::Kind::kInteger});
+  }
+
+  void Replace(Shape& dims) {
+    for (Dim& dim : dims) Replace(dim);
+  }
+
+  // Layers that differ only in a learnt scale then share a kernel too.
+  void Replace(Node& node) {
+    Replace(node.number);
+    Replace(node.step);
+    const double value = node.literal.ToDouble();
+    if (node.kind != Node::Kind::kLiteral || node.dtype != DataType::kFloat32 || value == 0) return;
+    node.number = Add(std::bit_cast<uint32_t>(static_cast<float>(value)));
+    node.literal = 0;
+  }
+
+  Shape& arguments_;
+};
+
+// Frees the constants that nothing reads any more.
+class ConstantUses {
+ public:
+  explicit ConstantUses(StageGraph& graph) : graph_(graph), uses_(graph.buffers.size()) {
+    for (const StageResult& result : graph.results) ++uses_[result.buffer];
+    for (const Stage& stage : graph.stages) {
+      for (const View& view : stage.views) {
+        if (view.buffer >= 0) ++uses_[view.buffer];
+      }
+    }
+  }
+
+  void Drop(int buffer) {
+    if (--uses_[buffer] == 0) graph_.buffers[buffer] = {DataType::kFloat32, 0};
+  }
+
+ private:
+  StageGraph& graph_;
+  std::vector<int> uses_;
+};
+
+}  // namespace
+
+ScheduledGroup Schedule(StageGraph graph, const Target& target) {
+  ScheduledGroup group;
+  ConstantUses constants(graph);
+  for (Stage& stage : graph.stages) {
+    std::visit(OperandFitter{stage, graph}, stage.anchor);
+    ChooseAxes(stage, target);
+    Stage kernel = stage;
+    JoinPointAxes(kernel);
+    stage.tile = kernel.tile = ChooseTile(kernel, target);
+
+    CompiledStage& compiled = group.program.stages.emplace_back();
+    compiled.weight_bytes = Pack(stage, graph, target);
+    for (size_t i = 0; i < stage.views.size(); ++i) {
+      if (stage.views[i].buffer != kernel.views[i].buffer) constants.Drop(kernel.views[i].buffer);
+    }
+    const auto* product = std::get_if<Product>(&stage.anchor);
+    compiled.domain = stage.domain;
+    compiled.views = RunTimeViews(stage);
+    compiled.window = stage.window;
+    compiled.panels = PanelsPerGroup(stage) * (product != nullptr ? product->groups : 1);
+    compiled.tile_points = stage.tile.points;
+    compiled.name = !stage.name.empty() ? stage.name : stage.nodes.size() == 1 ? "copy" : "map";
+    compiled.sources = stage.sources;
+    Estimate(stage, target, compiled);
+    Parameterizer(compiled.arguments).Run(kernel);
+    group.kernels.push_back(std::move(kernel));
+  }
+  group.program.buffers = std::move(graph.buffers);
+  group.program.results = std::move(graph.results);
+  return group;
+}
+
+}  // namespace pir::cinn

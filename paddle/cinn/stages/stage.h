@@ -1,0 +1,123 @@
+// A stage is one loop nest: at each index of its domain it works out an optional anchor (a product,
+// a stencil or a reduction), applies a scalar expression to that and to other operands, and stores
+// the result.
+#pragma once
+
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "paddle/kernels/scalar_op.h"
+#include "paddle/runtime/tiles/stage_program.h"
+
+namespace pir::cinn {
+
+// A node of the scalar expression.
+struct Node {
+  enum class Kind {
+    kLoad,     // The element of `view`.
+    kLiteral,  // `literal`; or, where that differs between users of one kernel, the bits of
+               // `number`.
+    kIndex,    // `number`, plus the position that `view`, if any, would address.
+    kMap,      // `fn` of the operands.
+    kCast,
+    kGather,  // The element of `view`, `step` times the operand further on. That is below `number`.
+    kAnchor,
+  };
+
+  Kind kind = Kind::kAnchor;
+  DataType dtype = DataType::kUndefined;
+  std::vector<int> operands;
+  ScalarOp fn = ScalarOp::kAdd;
+  int view = -1;
+  Scalar literal;
+  Dim number;
+  Dim step;
+};
+
+// Folds a node over the stage's `folded` axes.
+struct Reduction {
+  ScalarOp fn;
+  int operand;
+};
+
+// A matrix product or a convolution: the sum over the window's taps, if there is one, and over
+// `depth`, of input times weights. Each group of columns has its own stretch of the input.
+struct Product {
+  int input;  // Views.
+  int weights;
+  Dim depth;
+  Dim input_step;  // Along the depth.
+  Dim weights_step;
+  int64_t groups = 1;
+  bool packed = false;  // The weights are a constant, rearranged by PackWeights.
+};
+
+// A depthwise convolution, or a pooling if it has no weights.
+struct Stencil {
+  ScalarOp fn;
+  int input;
+  int weights = -1;  // Always packed.
+};
+
+using Matrix = std::vector<std::vector<double>>;
+
+// For each point and column, reads a patch P and writes the patch `vertical * P * horizontal^T`.
+// It has no scalar expression. Steps are between the elements of a patch.
+struct Transform {
+  int input;
+  Matrix vertical;
+  Matrix horizontal;
+  Shape input_steps;
+  Shape output_steps;
+};
+
+// The block of the domain that lives in registers.
+struct Tile {
+  int points = 1;
+  int vectors = 1;
+  // For a product with few columns: how many steps of the depth share one vector.
+  int depth_lanes = 1;
+  // The columns of a panel.
+  int64_t columns = 0;
+};
+
+struct Stage {
+  Shape domain;
+  Shape folded;  // Further axes, for a Reduction. Views have strides for both.
+  // The first is the output. One without a buffer only serves a kIndex node.
+  std::vector<View> views;
+  std::vector<Node> nodes;  // Operands come first, and the last is stored.
+  std::variant<std::monostate, Reduction, Product, Stencil, Transform> anchor;
+  std::optional<Window> window;
+
+  // The schedule.
+  Tile tile;
+  bool folds_lanes = false;  // Vectors run along the last folded axis, not along the columns.
+
+  std::string name;
+  std::string sources;
+
+  const Dim& columns() const { return domain.back(); }
+  bool has_anchor() const { return anchor.index() != 0; }
+};
+
+// A group, as stages in the order in which they run.
+struct StageGraph {
+  std::vector<Stage> stages;
+  std::vector<StageBuffer> buffers;
+  std::vector<StageResult> results;
+
+  int AddBuffer(DataType dtype, const Dim& size);
+  int AddConstant(Tensor constant);
+};
+
+// A view with these strides and no divisors.
+View StridedView(int buffer, Shape strides, Dim offset = 0);
+
+// All that code generation reads, and nothing else. It is the key of the code cache.
+std::ostream& operator<<(std::ostream& os, const Stage& stage);
+
+}  // namespace pir::cinn

@@ -1,0 +1,141 @@
+#include "paddle/cinn/support.h"
+
+#include <algorithm>
+
+#include "paddle/cinn/codegen/scalar_math.h"
+#include "paddle/dialect/op/attributes.h"
+#include "paddle/dialect/op/generated_op.h"
+#include "paddle/dialect/op/type_tracer.h"
+#include "paddle/dialect/prim/prim_ops.h"
+
+namespace pir::cinn {
+namespace {
+
+// A stencil is unrolled across its window.
+constexpr int64_t kMaxWindowWidth = 64;
+// Filters and images beyond this are not real, and would make index arithmetic overflow.
+constexpr int64_t kMaxWindowSetting = 1 << 20;
+
+constexpr std::pair<std::string_view, std::string_view> kOpNames[] = {
+    {"full", "fill_constant"},       {"sum", "reduce_sum"},      {"max", "reduce_max"},
+    {"min", "reduce_min"},           {"prod", "reduce_prod"},    {"add", "elementwise_add"},
+    {"multiply", "elementwise_mul"}, {"expand", "broadcast_to"}, {"where", "select"}};
+
+std::string_view ShortName(const Operation& op) {
+  return std::string_view(op.name()).substr(op.name().find('.') + 1);
+}
+
+template <typename... Ops>
+bool IsOneOf(const OpRecord& op) {
+  return ((&op == &Ops::record()) || ...);
+}
+
+Support CheckTensor(const Meta& meta) {
+  if (IsHalf(meta.dtype) || IsComplex(meta.dtype))
+    return {StrCat(meta.dtype, " has no generated code")};
+  return {};
+}
+
+Support CheckWindow(int64_t width, std::span<const Argument> settings) {
+  if (width > kMaxWindowWidth) return {StrCat("a window is over ", kMaxWindowWidth, " wide")};
+  const auto is_huge = [](const Dim& d) {
+    return d.is_constant() && std::abs(d.value()) > kMaxWindowSetting;
+  };
+  for (const Argument& setting : settings) {
+    const auto* ints = std::get_if<Ints>(&setting);
+    if (std::ranges::any_of(ints != nullptr ? ToShape(*ints) : std::get<Shape>(setting), is_huge)) {
+      return {"a stride, dilation or padding is too large"};
+    }
+  }
+  return {};
+}
+
+Support CheckLayer(const OpRecord& op, const Arguments& arguments) {
+  const Var& x = std::get<Var>(arguments[0]);
+  if (x.dtype() != DataType::kFloat32)
+    return {StrCat(op.name, " has generated code only for float32")};
+  if (IsOneOf<prim::MatmulOp>(op)) return {};
+  if (IsOneOf<prim::PoolOp>(op))
+    return CheckWindow(std::get<Ints>(arguments[2])[1], std::span(arguments).subspan(2));
+  const Var& filter = std::get<Var>(arguments[1]);
+  if (!IsStatic(filter.shape()) || filter.numel() == 0)
+    return {"the filter is empty, or its shape is not static"};
+  return CheckWindow(filter.dim(1).value(), std::span(arguments).subspan(2, 3));
+}
+
+Support CheckPrimitive(const OpRecord& op, const Arguments& arguments, const MetaLists& results) {
+  using namespace prim;  // NOLINT(google-build-using-namespace)
+  if (!IsOneOf<MapOp, CastOp, DimsOp, IotaOp, BroadcastOp, ReshapeOp, TransposeOp, prim::SliceOp,
+               RepeatOp, ConcatOp, GatherOp, ReduceOp, PoolOp, ConvOp, MatmulOp>(op)) {
+    return {StrCat(op.name, " is irregular, and has only a plain kernel")};
+  }
+  const DataType dtype = op.KernelDataType(arguments);
+  for (const Meta& meta : {Meta{dtype}, results[0][0]}) {
+    if (Support support = CheckTensor(meta); !support) return support;
+  }
+  if (IsOneOf<MapOp>(op)) {
+    const ScalarOp fn = std::get<ScalarOp>(arguments[1]);
+    const DataType operand = std::get<Vars>(arguments[0]).back().dtype();
+    if (!CanEmit(fn, operand))
+      return {StrCat(InfoOf(fn).name, " has no generated code for ", operand)};
+  }
+  if (IsOneOf<DimsOp>(op) && std::get<Shape>(arguments[0]).size() != 1)
+    return {"it is a list of sizes"};
+  if (IsOneOf<ReduceOp>(op) && std::get<Ints>(arguments[2]).empty()) return {"it folds no axis"};
+  return IsOneOf<PoolOp, ConvOp, MatmulOp>(op) ? CheckLayer(op, arguments) : Support();
+}
+
+// Keeps the first reason against the primitives that an op decomposes into.
+class Checker : public TypeTracer {
+ public:
+  const Support& verdict() const { return verdict_; }
+
+ private:
+  VarLists Record(const OpRecord& op, const Arguments& arguments,
+                  const MetaLists& results) override {
+    if (verdict_) verdict_ = CheckPrimitive(op, arguments, results);
+    return Tracer::Record(op, arguments, results);
+  }
+
+  Support verdict_;
+};
+
+}  // namespace
+
+Support OpFilter::Admits(const Operation& op) const {
+  const auto lists = [&](const auto& names) {
+    return std::ranges::count(names, ShortName(op)) +
+               std::ranges::count(names, CompatibleInfo::OpName(op)) >
+           0;
+  };
+  if (lists(deny)) return {"FLAGS_deny_cinn_ops names it"};
+  if (!allow.empty() && !lists(allow)) return {"FLAGS_allow_cinn_ops does not name it"};
+  return {};
+}
+
+Support CompatibleInfo::IsSupportForCinn(const Operation& op, const OpFilter& filter) {
+  const OpRecord* record = RecordOf(&op);
+  if (record == nullptr) return {StrCat(op.name(), " computes nothing by itself")};
+  if (Support admitted = filter.Admits(op); !admitted) return admitted;
+  Checker checker;
+  try {
+    VarLists operands;
+    for (const Value operand : op.operands_source()) operands.push_back(AbstractOperand(operand));
+    const Arguments arguments =
+        BindOperands(*record, ReadAttributes(*record, op.attributes()), operands);
+    if (record->decompose == nullptr)
+      return CheckPrimitive(*record, arguments, record->infer_meta(arguments));
+    checker.Apply(*record, arguments);
+  } catch (const Error& error) {
+    return {error.what()};
+  }
+  return checker.verdict();
+}
+
+std::string_view CompatibleInfo::OpName(const Operation& op) {
+  const auto* renamed =
+      std::ranges::find(kOpNames, ShortName(op), [](const auto& row) { return row.first; });
+  return renamed != std::end(kOpNames) ? renamed->second : ShortName(op);
+}
+
+}  // namespace pir::cinn

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace pir::cinn {
+
+// All that the generator knows of a CPU.
+struct Target {
+  // "avx512", "avx2", "sse2" or "neon". Throws for any other name.
+  static Target Named(std::string_view isa);
+  // The best that this machine runs, but no better than `max_isa` if that names one of its levels.
+  static Target Host(std::string_view max_isa = {});
+
+  std::string_view isa;
+  std::string_view triple;
+  std::string_view features;
+  int lanes;  // Of float32 in a vector register.
+  int registers;
+  bool has_fma;
+  bool has_masks;     // Masked loads and stores are single instructions.
+  bool has_rounding;  // So are floor, ceil and round.
+};
+
+}  // namespace pir::cinn

@@ -1,0 +1,301 @@
+#include "paddle/runtime/tiles/stage_kernel.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "paddle/runtime/allocator.h"
+#include "paddle/runtime/threads.h"
+#include "paddle/runtime/tiles/runs.h"
+#include "paddle/runtime/tiles/tile_plan.h"
+
+namespace pir {
+namespace {
+
+void Collect(std::span<const Dim> dims, std::vector<Symbol>& symbols) {
+  for (const Dim& dim : dims) dim.CollectSymbols(symbols);
+}
+
+// Stores the symbols' values in `known`, and returns whether any has changed.
+bool Update(std::span<const Symbol> which, std::span<const int64_t> symbols, Ints& known) {
+  bool changed = false;
+  known.resize(which.size());
+  for (size_t i = 0; i < which.size(); ++i) {
+    changed |= std::exchange(known[i], symbols[which[i].id]) != symbols[which[i].id];
+  }
+  return changed;
+}
+
+}  // namespace
+
+class StageKernel::Runner : public Instance {
+ public:
+  Runner(const StageKernel& kernel, bool profile) : kernel_(kernel), program_(kernel.program_) {
+    if (!profile) return;
+    for (const CompiledStage& stage : program_.stages)
+      profile_.push_back({stage.name, stage.sources});
+  }
+
+  Tensors Run(std::span<const Tensor> inputs, std::span<const int64_t> symbols) override {
+    Prepare(symbols);
+    for (const int index : input_buffers_) {
+      const StageBuffer& buffer = program_.buffers[index];
+      const Tensor& input = inputs[buffer.input];
+      PIR_REQUIRE(input.dtype() == buffer.dtype && input.numel() == sized_->buffers[index].size,
+                  "an operand of a compiled kernel is not as its type says");
+      addresses_[index] = input.data();
+    }
+    // The results outlive the workspace, so they must not lie above it in the arena.
+    Tensors results = AllocateResults(inputs);
+    const int64_t bytes = plan_->workspace_bytes + plan_->scratch_bytes * threads_;
+    const std::shared_ptr<void> memory = bytes > 0 ? Allocate(bytes) : nullptr;
+    workspace_ = static_cast<std::byte*>(memory.get());
+
+    const DenormalScope flush(true);
+    for (const Chain& chain : plan_->chains) {
+      if (chain.tasks.size() == 1) {
+        RunTask(chain.tasks[0], 0);
+      } else {
+        ParallelFor(std::ssize(chain.tasks),
+                    [&](int64_t i, int slot) { RunTask(chain.tasks[i], slot); });
+      }
+      if (!profile_.empty()) Account(chain, symbols);
+    }
+    return results;
+  }
+
+  std::vector<ProfileEntry> Profile() const override { return profile_; }
+
+ private:
+  struct Stage {
+    Ints arguments;
+    Ints offsets;  // Of each view, in bytes.
+  };
+
+  // One for each thread, a cache line apart.
+  struct alignas(kAlignment) Slot {
+    std::vector<KernelBuffer> buffers;
+    std::vector<double> seconds;
+  };
+
+  void Prepare(std::span<const int64_t> symbols) {
+    const bool resized = Update(kernel_.plan_symbols_, symbols, plan_values_);
+    const bool moved = Update(kernel_.argument_symbols_, symbols, argument_values_);
+    const bool replan = resized || !ready_ || threads_ != ThreadCount();
+    if (!replan && !moved) return;
+    ready_ = false;
+    if (replan) Replan(symbols);
+    for (size_t i = 0; i < stages_.size(); ++i) BindStage(sized_->stages[i], symbols, stages_[i]);
+    ready_ = true;
+  }
+
+  void Replan(std::span<const int64_t> symbols) {
+    threads_ = ThreadCount();
+    sized_ = std::make_unique<SizedProgram>(program_, symbols);
+    plan_ = std::make_unique<TilePlan>(*sized_, threads_);
+    stages_.resize(sized_->stages.size());
+    addresses_.assign(program_.buffers.size(), nullptr);
+    input_buffers_.clear();
+    for (int i = 0; i < std::ssize(program_.buffers); ++i) {
+      addresses_[i] = program_.buffers[i].constant.data();
+      if (program_.buffers[i].input >= 0) input_buffers_.push_back(i);
+    }
+    result_shapes_.clear();
+    for (const StageResult& result : program_.results) {
+      result_shapes_.push_back(Evaluate(result.shape, symbols));
+    }
+    size_t views = 0;
+    for (const SizedStage& stage : sized_->stages) views += stage.footprints.size();
+    slots_.assign(threads_,
+                  {std::vector<KernelBuffer>(views + 4), std::vector<double>(profile_.size())});
+  }
+
+  // Generated code checks no address, so this is where each view is held within its buffer.
+  void BindStage(const SizedStage& sized, std::span<const int64_t> symbols, Stage& stage) const {
+    const CompiledStage& compiled = program_.stages[sized.index];
+    stage.arguments.clear();
+    for (const Dim& argument : compiled.arguments)
+      stage.arguments.push_back(argument.Evaluate(symbols));
+    stage.offsets.clear();
+    for (size_t i = 0; i < compiled.views.size(); ++i) {
+      const SizedBuffer& buffer = sized_->buffers[compiled.views[i].buffer];
+      const Range extent = sized.footprints[i].extent();
+      const int64_t offset = extent.empty() ? 0 : compiled.views[i].offset.Evaluate(symbols);
+      PIR_REQUIRE(offset >= -extent.begin && offset <= buffer.size - extent.end, compiled.name,
+                  " reaches outside a tensor");
+      stage.offsets.push_back(offset * buffer.element_bytes);
+    }
+  }
+
+  Tensors AllocateResults(std::span<const Tensor> inputs) {
+    Tensors results;
+    results.reserve(result_shapes_.size());
+    for (const StageResult& result : program_.results) {
+      const StageBuffer& buffer = program_.buffers[result.buffer];
+      const Ints& shape = result_shapes_[results.size()];
+      const size_t first =
+          std::ranges::find(program_.results, result.buffer, &StageResult::buffer) -
+          program_.results.begin();
+      const Tensor& shared = buffer.input >= 0        ? inputs[buffer.input]
+                             : first < results.size() ? results[first]
+                                                      : buffer.constant;
+      results.push_back(shared ? shared.Reshaped(shape) : Tensor::Empty(buffer.dtype, shape));
+      PIR_REQUIRE(results.back().numel() == sized_->buffers[result.buffer].size,
+                  "a result of a compiled kernel is not as its type says");
+      addresses_[result.buffer] = results.back().data();
+    }
+    return results;
+  }
+
+  // Where a view is for a call that starts at `row`. A block is placed as if it began at point 0.
+  KernelBuffer Locate(const Footprint& footprint, int64_t offset, int64_t row, int slot) const {
+    const Placement& placement = plan_->placements[footprint.buffer()];
+    auto* const no_limit =
+        reinterpret_cast<std::byte*>(UINTPTR_MAX);  // NOLINT(performance-no-int-to-ptr)
+    if (placement.kind == Placement::Kind::kOutside) {
+      return {addresses_[footprint.buffer()] + offset, no_limit, 0};
+    }
+    std::byte* start = workspace_ + placement.offset;
+    if (placement.kind == Placement::Kind::kWhole) return {start + offset, no_limit, 0};
+    start += plan_->workspace_bytes + slot * plan_->scratch_bytes;
+    const int64_t period = placement.period * sized_->buffers[footprint.buffer()].element_bytes;
+    if (placement.kind == Placement::Kind::kBlock) return {start + offset, nullptr, period};
+    const int64_t laps = footprint.Elements(row).begin / placement.period;
+    return {start + offset - laps * period, start + period, period};
+  }
+
+  void RunTask(const Task& task, int slot) {
+    for (const Call& call : task) {
+      const pir::Run& run = plan_->runs[call.run];
+      const int64_t row = sized_->stages[run.first_stage].points_per_row;
+      KernelBuffer* buffer = slots_[slot].buffers.data();
+      for (int stage = run.first_stage; stage < run.end_stage; ++stage) {
+        const int64_t* offset = stages_[stage].offsets.data();
+        for (const Footprint& footprint : sized_->stages[stage].footprints) {
+          *buffer++ = Locate(footprint, *offset++, call.points.begin / row, slot);
+        }
+      }
+      for (int64_t begin = call.points.begin, origin = 0; begin < call.points.end;) {
+        // Blocks, which have no limit, slide along with the points.
+        for (KernelBuffer& block : std::span(slots_[slot].buffers.data(), buffer)) {
+          if (block.limit == nullptr) block.data -= (begin - origin) * block.period;
+        }
+        const Range points = {begin, BlockEnd(run, {begin, call.points.end})};
+        RunBlock(run, points, call.panels, slots_[slot]);
+        origin = std::exchange(begin, points.end);
+      }
+    }
+  }
+
+  // Blocks are even in size, and a window's do not leave a few points of a row on their own.
+  int64_t BlockEnd(const pir::Run& run, Range points) const {
+    const SizedStage& first = sized_->stages[run.first_stage];
+    const int64_t row = first.points_per_row;
+    int64_t unit = first.tile_points;
+    if (program_.stages[first.index].window) {
+      if (row <= run.block_points) {
+        return std::min(points.end, (points.begin + run.block_points) / row * row);
+      }
+      points.end = std::min(points.end, RoundUp(points.begin + 1, row));
+    }
+    if (points.size() <= run.block_points) return points.end;
+    for (const SizedStage& stage : StagesOf(*sized_, run)) {
+      if (run.block_points % stage.tile_points == 0)
+        unit = stage.tile_points > 1 ? stage.tile_points : unit;
+    }
+    const int64_t even = DivideUp(points.size(), DivideUp(points.size(), run.block_points));
+    return points.begin + std::min(RoundUp(even, unit), run.block_points);
+  }
+
+  void RunBlock(const pir::Run& run, Range points, Range panels, Slot& slot) const {
+    using Clock = std::chrono::steady_clock;
+    const KernelBuffer* buffers = slot.buffers.data();
+    for (int i = run.first_stage; i < run.end_stage; ++i) {
+      const SizedStage& sized = sized_->stages[i];
+      const Clock::time_point start = profile_.empty() ? Clock::time_point() : Clock::now();
+      const int32_t failed = program_.stages[sized.index].function(
+          buffers, stages_[i].arguments.data(), points.begin, points.end, panels.begin,
+          std::min(panels.end, sized.panels));
+      PIR_REQUIRE(failed == 0, "an index is out of range, or an integer is divided by zero");
+      if (!profile_.empty()) {
+        slot.seconds[sized.index] += std::chrono::duration<double>(Clock::now() - start).count();
+      }
+      buffers += sized.footprints.size();
+    }
+  }
+
+  // A stage is charged its mean time over the chain's tasks.
+  void Account(const Chain& chain, std::span<const int64_t> symbols) {
+    const int end = plan_->runs[chain.end_run - 1].end_stage;
+    for (int i = plan_->runs[chain.first_run].first_stage; i < end; ++i) {
+      const SizedStage& stage = sized_->stages[i];
+      ProfileEntry& entry = profile_[stage.index];
+      entry.calls += 1;
+      for (Slot& slot : slots_) {
+        entry.seconds +=
+            std::exchange(slot.seconds[stage.index], 0) / static_cast<double>(chain.tasks.size());
+      }
+      const int64_t flops = program_.stages[stage.index].flops_per_point.Evaluate(symbols);
+      entry.flops += static_cast<double>(flops) * static_cast<double>(stage.points());
+      for (const Footprint& footprint : stage.footprints) {
+        const SizedBuffer& buffer = sized_->buffers[footprint.buffer()];
+        if (plan_->placements[footprint.buffer()].kind > Placement::Kind::kWhole) continue;
+        entry.bytes += static_cast<double>(footprint.extent().size() * buffer.element_bytes);
+      }
+    }
+  }
+
+  const StageKernel& kernel_;
+  const StageProgram& program_;
+  std::vector<ProfileEntry> profile_;
+
+  bool ready_ = false;
+  int threads_ = 0;
+  Ints plan_values_;
+  Ints argument_values_;
+  std::unique_ptr<SizedProgram> sized_;
+  std::unique_ptr<TilePlan> plan_;
+  std::vector<Stage> stages_;
+  std::vector<int> input_buffers_;
+  std::vector<Ints> result_shapes_;
+
+  std::vector<std::byte*> addresses_;  // Of the buffers that are outside the workspace.
+  std::byte* workspace_ = nullptr;
+  std::vector<Slot> slots_;
+};
+
+StageKernel::StageKernel(StageProgram program) : program_(std::move(program)) {
+  for (const StageBuffer& buffer : program_.buffers) buffer.size.CollectSymbols(plan_symbols_);
+  for (const StageResult& result : program_.results) Collect(result.shape, plan_symbols_);
+  for (const CompiledStage& stage : program_.stages) {
+    Collect(stage.arguments, argument_symbols_);
+    Collect(stage.domain, plan_symbols_);
+    if (stage.window) {
+      Collect(stage.window->pads, plan_symbols_);
+      Collect(stage.window->image, plan_symbols_);
+    }
+    for (const View& view : stage.views) {
+      Collect(view.strides, plan_symbols_);
+      Collect({{view.reach, view.reach_back}}, plan_symbols_);
+      // Where a loop reads its next slice of an operand has no bearing on the plan.
+      const StageBuffer& buffer = program_.buffers[view.buffer];
+      view.offset.CollectSymbols(buffer.input >= 0 || buffer.constant ? argument_symbols_
+                                                                      : plan_symbols_);
+    }
+  }
+}
+
+std::string StageKernel::Summary() const {
+  constexpr size_t kListed = 8;
+  std::vector<std::string_view> names;
+  for (const CompiledStage& stage : program_.stages) {
+    if (names.size() < kListed) names.push_back(stage.name);
+  }
+  const size_t more = program_.stages.size() - names.size();
+  return StrJoin(names, "; ") + (more > 0 ? StrCat("; and ", more, " more") : "");
+}
+
+std::unique_ptr<CompiledKernel::Instance> StageKernel::Instantiate(bool profile) const {
+  return std::make_unique<Runner>(*this, profile);
+}
+
+}  // namespace pir

@@ -1,0 +1,85 @@
+// Puts the plan together, and gives each buffer its place.
+#include "paddle/runtime/tiles/tile_plan.h"
+
+#include <algorithm>
+#include <map>
+
+#include "paddle/runtime/allocator.h"
+#include "paddle/runtime/tiles/chains.h"
+#include "paddle/runtime/tiles/runs.h"
+
+namespace pir {
+namespace {
+
+// Places each block at the lowest address that is free for as long as it lives. Blocks come in the
+// order in which they are first used.
+class Packer {
+ public:
+  int64_t Place(int64_t bytes, int first_use, int last_use) {
+    std::erase_if(live_, [&](const auto& block) { return block.second.last_use < first_use; });
+    // The odd cache line keeps equal blocks from lying a multiple of 4 KB apart, where they would
+    // compete for the same sets.
+    bytes = RoundUp(bytes, kAlignment) + 5 * kAlignment;
+    int64_t offset = 0;
+    for (const auto& [start, block] : live_) {
+      if (start - offset >= bytes) break;
+      offset = block.end;
+    }
+    live_[offset] = {offset + bytes, last_use};
+    size_ = std::max(size_, offset + bytes);
+    return offset;
+  }
+
+  int64_t size() const { return size_; }
+
+ private:
+  struct Block {
+    int64_t end;
+    int last_use;
+  };
+  std::map<int64_t, Block> live_;
+  int64_t size_ = 0;
+};
+
+}  // namespace
+
+TilePlan::TilePlan(const SizedProgram& program, int threads) : placements(program.buffers.size()) {
+  runs = FormRuns(program, threads, placements);
+  chains = FormChains(program, runs, threads, placements);
+
+  std::vector<int> chain_of;  // For each stage.
+  for (int i = 0; i < std::ssize(chains); ++i)
+    chain_of.resize(runs[chains[i].end_run - 1].end_stage, i);
+
+  Packer workspace;
+  for (const Chain& chain : chains) {
+    Packer rings;
+    Packer blocks;  // Runs take turns, so they share these.
+    std::vector<Placement*> placed_rings;
+    for (int run = chain.first_run; run < chain.end_run; ++run) {
+      for (int stage = runs[run].first_stage; stage < runs[run].end_stage; ++stage) {
+        const int index = program.stages[stage].output().buffer();
+        const SizedBuffer& buffer = program.buffers[index];
+        if (!buffer.is_temporary || buffer.writers[0] != stage) continue;
+        Placement& placement = placements[index];
+        const int64_t bytes = placement.period * buffer.element_bytes;
+        if (placement.kind == Placement::Kind::kBlock) {
+          const int64_t points = std::min(runs[run].block_points, program.stages[stage].points());
+          placement.offset = blocks.Place(bytes * points, stage, buffer.last_user);
+        } else if (placement.kind == Placement::Kind::kRing) {
+          placement.offset = rings.Place(bytes, 0, 0);
+          placed_rings.push_back(&placement);
+        } else {
+          placement.kind = Placement::Kind::kWhole;
+          placement.offset =
+              workspace.Place(buffer.bytes(), chain_of[stage], chain_of[buffer.last_user]);
+        }
+      }
+    }
+    for (Placement* ring : placed_rings) ring->offset += blocks.size();
+    scratch_bytes = std::max(scratch_bytes, blocks.size() + rings.size());
+  }
+  workspace_bytes = workspace.size();
+}
+
+}  // namespace pir

@@ -1,0 +1,1 @@
+paddle_library(paddle_transforms DEPS paddle_dialect)

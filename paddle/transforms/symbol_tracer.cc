@@ -1,0 +1,93 @@
+#include "paddle/transforms/symbol_tracer.h"
+
+#include <algorithm>
+
+#include "paddle/dialect/prim/symbol_ops.h"
+
+namespace pir {
+
+SymbolTracer::Scope::Scope(SymbolTracer& tracer, Block& block)
+    : tracer_(tracer), restore_(tracer.builder()) {
+  tracer.scopes_.emplace_back();
+  tracer.builder().SetInsertionPointToBlockEnd(&block);
+}
+
+Dim SymbolTracer::NewSymbol(Symbol::Kind kind) { return Dim(Symbol{next_symbol_++, kind}); }
+
+Shape SymbolTracer::Read(const Var& x) {
+  for (const Facts& facts : scopes_) {
+    if (auto known = facts.elements.find(x); known != facts.elements.end()) return known->second;
+  }
+  if (!x.value()) Throw<NotStatic>("the values of ", x, " are known only at run time");
+  Shape symbols = Tracer::Read(x);
+  builder().Build<prim::ReadOp>(x.value(), symbols);
+  for (const Dim& symbol : symbols) scopes_.back().symbols.insert(symbol.symbol().value().id);
+  return scopes_.back().elements[x] = symbols;
+}
+
+void SymbolTracer::Assume(const Guard& guard) {
+  const auto known = guard.is_equality ? &Facts::zero : &Facts::nonnegative;
+  const auto has = [&](const Facts& facts) { return (facts.*known).contains(guard.value); };
+  if (std::ranges::any_of(scopes_, has)) return;
+  if (!IsInScope(guard.value)) Throw<NotStatic>(guard.value, " is known only at run time");
+  (scopes_.back().*known).insert(guard.value);
+  builder().Build<prim::GuardOp>(guard);
+}
+
+Var SymbolTracer::Bind(const Meta& meta, Value value) {
+  Meta bound = meta;
+  Shape defined;
+  for (Dim& dim : bound.shape) {
+    if (IsInScope(dim)) continue;
+    if (!dim.symbol()) dim = NewSymbol(Symbol::Kind::kCount);
+    scopes_.back().symbols.insert(dim.symbol().value().id);
+    defined.push_back(dim);
+  }
+  return Var(bound, builder().Build<prim::BindOp>(value, bound, defined).out());
+}
+
+bool SymbolTracer::IsInScope(const Dim& dim) const {
+  std::vector<Symbol> symbols;
+  dim.CollectSymbols(symbols);
+  return std::ranges::all_of(symbols, [&](const Symbol& symbol) {
+    return std::ranges::any_of(scopes_,
+                               [&](const Facts& f) { return f.symbols.contains(symbol.id); });
+  });
+}
+
+VarLists SymbolTracer::RecordWhole(const OpRecord& op, const Arguments& arguments) {
+  VarLists results;
+  dry_run_ = true;
+  try {
+    results = Apply(op, arguments);
+  } catch (...) {
+    dry_run_ = false;
+    throw;
+  }
+  dry_run_ = false;
+
+  MetaLists metas;
+  bool all_known = true;
+  for (const Vars& list : results) {
+    metas.emplace_back();
+    for (const Var& x : list) {
+      metas.back().push_back(x ? x.meta() : Meta());
+      all_known = all_known && (!x || x.is_constant() || x.known_elements());
+    }
+  }
+  return all_known ? results : Record(op, arguments, metas);
+}
+
+Var SymbolTracer::Define(const Meta& meta, Value result) {
+  const bool known = std::ranges::all_of(meta.shape, [&](const Dim& d) { return IsInScope(d); });
+  return known ? Var(meta, result) : Bind(meta, result);
+}
+
+VarLists SymbolTracer::Record(const OpRecord& op, const Arguments& arguments,
+                              const MetaLists& results) {
+  // NOLINTNEXTLINE(bugprone-parent-virtual-call): a dry run passes Metas on and adds no op.
+  if (dry_run_) return Tracer::Record(op, arguments, results);
+  return IrTracer::Record(op, arguments, results);
+}
+
+}  // namespace pir
