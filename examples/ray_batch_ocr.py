@@ -1,7 +1,8 @@
 """Reads every image in a folder with RapidOCR on Ray Data, and prints a line of JSON for each.
 
 Needs `pip install "ray[data]" rapidocr-paddle`. It starts a local cluster, or joins the one that
-RAY_ADDRESS names; every node then needs the same packages.
+RAY_ADDRESS names; every node then needs the same packages. Usage reporting is off, but Ray still
+asks cloud metadata addresses which cloud it is on.
 """
 
 import argparse

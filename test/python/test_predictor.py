@@ -47,6 +47,12 @@ def test_random_views_act_as_their_copies():
         assert_array_equal(infer(predictor, x=view), view)
 
 
+@pytest.mark.parametrize("shape", [(2, 5, 7, 3), (200, 5, 7, 3), (2, 300, 301, 3), (1, 99, 99, 4)])
+def test_channels_last_images_seen_as_channels_first(shape):
+    view = np.random.default_rng(0).random(shape, np.float32).transpose(0, 3, 1, 2)
+    assert_array_equal(infer(identity([-1] * 4), x=view), view)
+
+
 def test_odd_layouts_act_as_their_copies():
     values = floats(1, 2, 3)
     record = np.zeros(3, [("tag", "u1"), ("value", "f4")])

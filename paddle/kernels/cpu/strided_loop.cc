@@ -91,6 +91,11 @@ void CopyRange(const StridedLoop& loop, int64_t begin, int64_t end, DataType dty
     };
     if (to_step == 1 && from_step == 1 && loop.inner().extent > 4) {
       each_run([](T* y, const T* x, int64_t count) { std::memcpy(y, x, count * sizeof(T)); });
+    } else if (to_step == 1 && from_step == 3 && sizeof(T) == 4) {
+      // One colour of an image. With the step a constant, compilers shuffle whole vectors.
+      each_run([](T* __restrict y, const T* __restrict x, int64_t count) {
+        for (int64_t i = 0; i < count; ++i) y[i] = x[3 * i];
+      });
     } else if (to_step == 1 && from_step == 0) {
       each_run([](T* y, const T* x, int64_t count) {
         const auto value = *x;
@@ -139,8 +144,10 @@ void Copy(const StridedLoop& loop, DataType dtype, std::byte* to, const std::byt
   if (loop.size() < kGrain || !IsTransposing(loop)) return CopyInOrder(loop, dtype, to, from);
 
   // Strip-mining the inner axis gives a few sequential streams to read, and whole lines to write.
+  // Where the reads lie close together, as an image's channels do, a strip may span 16 KB of L1.
   const int64_t size = SizeOf(dtype);
-  const int64_t strip = std::max<int64_t>(64 / size, 32);
+  const int64_t strip =
+      std::max<int64_t>({64 / size, 32, (16 << 10) / size / ReadStride(loop.inner()) / 64 * 64});
   const auto [extent, step] = loop.inner();
   const int64_t whole = extent / strip * strip;
   std::vector<Axis> outer(loop.axes().begin(), loop.axes().end() - 1);
