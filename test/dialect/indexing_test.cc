@@ -117,6 +117,14 @@ TEST(Slice, AtACounterHasAStaticSize) {
   EXPECT_FALSE(spy.GuardsHold({1, 10}));
 }
 
+TEST(Slice, AtAPositionReadInTwoPartsMayCountFromTheEnd) {
+  Spy spy;
+  const Dim end(Symbol{0, Symbol::Kind::kInteger});
+  EXPECT_EQ(pd::Slice(Unknown({10, 4}), {0}, {kV1}, {end}, {0}).shape(), Shape{4});
+  EXPECT_TRUE(spy.GuardsHold({0, -1}));
+  EXPECT_FALSE(spy.GuardsHold({5, 3}));
+}
+
 TEST(Slice, OfFewDetectionsPassesItsGuards) {
   Spy spy;
   const Dim size = pd::Slice(Unknown({kN1, 4}), {0}, {0}, {100}, {}).dim(0);
@@ -131,6 +139,21 @@ TEST(Reshape, WorksOutTheOpenExtentWithoutGuards) {
   EXPECT_EQ(pd::Reshape(Unknown({kS0, 6, kS1}), {0, -1, 3}).shape(), (Shape{kS0, 2 * kS1, 3}));
   EXPECT_EQ(pd::Reshape(Unknown({kN1, 6, 2}), {0, -1}).shape(), (Shape{kN1, 12}));
   EXPECT_THAT(spy.guards, IsEmpty());
+}
+
+TEST(Expand, TakesARunTimeExtentOfOneOrOfTheTarget) {
+  Spy spy;
+  EXPECT_EQ(pd::Expand(Unknown({kS0, 3}), {4, -1}).shape(), (Shape{4, 3}));
+  EXPECT_TRUE(spy.GuardsHold({1}));
+  EXPECT_TRUE(spy.GuardsHold({4}));
+  EXPECT_FALSE(spy.GuardsHold({2}));
+}
+
+TEST(Roll, PassesItsGuardsForAnyShift) {
+  Spy spy;
+  EXPECT_EQ(pd::Roll(Unknown({kS0, kS1}), {7, -3}, {0, 1}).shape(), (Shape{kS0, kS1}));
+  EXPECT_TRUE(spy.GuardsHold({2, 1}));
+  EXPECT_TRUE(spy.GuardsHold({9, 14}));
 }
 
 TEST(SetValue, IsOneUpdate) {

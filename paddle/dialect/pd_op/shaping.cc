@@ -24,10 +24,7 @@ void RequirePieces(int64_t count) {
 Var RollAxis(const Var& x, const Dim& shift, int64_t axis) {
   const Dim& extent = x.dim(axis);
   if (shift == 0 || extent == 0) return x;
-  // Assuming a shift of less than a full turn makes the size of one part a number.
-  const bool is_short = shift.is_constant() && !extent.is_constant() && extent.bounds().min > 0 &&
-                        Interval{-extent.bounds().max, extent.bounds().max}.Contains(shift.value());
-  const Dim tail = is_short ? nd::WrapPosition(shift, extent) : Mod(shift, Max(extent, 1));
+  const Dim tail = Mod(shift, Max(extent, 1));
   return nd::Concat({nd::Slice(x, axis, extent - tail, tail), nd::Slice(x, axis, 0, extent - tail)},
                     axis);
 }
@@ -162,15 +159,23 @@ Var Expand(const Var& x, const Shape& shape) {
   const int added = static_cast<int>(shape.size()) - x.rank();
   PIR_REQUIRE(added >= 0, x, " cannot be expanded to ", shape);
   Shape extents = shape;
+  Var source = x;
   for (int i = 0; i < x.rank(); ++i) {
+    const Dim& from = x.dim(i);
     Dim& extent = extents[added + i];
-    if (extent == -1) {
-      extent = x.dim(i);
-    } else if (x.dim(i) != 1) {
-      extent = RequireEqual(x.dim(i), extent, x, " cannot be expanded to ", shape);
+    if (extent == -1 || from == extent) {
+      extent = from;
+    } else if (extent.is_constant() && extent.value() > 1 && from != 1 &&
+               from.bounds().Contains(1)) {
+      // A run-time extent that meets a number is as likely to be 1 as to be that number.
+      RequireEqual((from - 1) * (from - extent), 0, x, " cannot be expanded to ", shape);
+      const Var last = nd::FromDim(from - 1, DataType::kInt64);
+      source = nd::Take(source, nd::Minimum(nd::Iota(extent, DataType::kInt64), last), i);
+    } else if (from != 1) {
+      extent = RequireEqual(from, extent, x, " cannot be expanded to ", shape);
     }
   }
-  return nd::BroadcastTo(x, extents);
+  return nd::BroadcastTo(source, extents);
 }
 
 Vars BroadcastTensors(const Vars& input) {

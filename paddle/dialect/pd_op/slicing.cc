@@ -29,6 +29,11 @@ struct Subscript {
     // x[i] is saved as i:i+1, even for -1. A counter's i:i+1 is assumed to select something.
     const bool is_position = (is_single || !start.is_constant()) && start != INT64_MAX &&
                              steps[i] > 0 && ends[i] == start + 1;
+    if (is_single && steps[i] > 0 && start.symbol() && ends[i].symbol() && start != ends[i]) {
+      // The two were read from separate tensors, so only a guard can tell that they are i and i+1.
+      RequireEqual(ends[i], start + 1, start, ":", ends[i], " must be one position");
+      return {nd::WrapPosition(start, extent), 1};
+    }
     if (is_position && is_single) return {nd::WrapPosition(start, extent), 1};
     if (is_position && start.bounds().max > 0) return {start, 1};
 

@@ -43,6 +43,7 @@ CASES = {
     "split_empty": Case(lambda x: paddle.split(x, 2, 1), EMPTY),
     "unstack": Case(lambda x: (paddle.unstack(x, 1), paddle.unbind(x + 1, -2)), X),
     "expand": Case(lambda x: x.expand([2, -1, 3, -1]), f32((2, 3), 1, 5)),
+    "expand_maybe": Case(lambda x: x.expand([3, 4]), f32((1, 3), (4, 1))),
     "expand_computed": Case(lambda x, y: y.expand(paddle.shape(x)), X, boolean(4, 1)),
     "expand_as": Case(paddle.expand_as, i32(3, 1), i32(2, 3, 4)),
     "broadcast_tensors": Case(lambda *xs: paddle.broadcast_tensors(xs), f32(3, 1), f32(2, 1, 4)),
