@@ -7,6 +7,7 @@
 #include "paddle/dialect/op/types.h"
 #include "paddle/dialect/prim/prim.h"
 #include "paddle/dialect/prim/prim_ops.h"
+#include "paddle/ir/op_trait.h"
 #include "paddle/ir/pattern_rewrite_driver.h"
 
 namespace pir {
@@ -104,7 +105,9 @@ Value IrTracer::MaterializeMutable(const Argument& argument) {
   return Materialize(nd::FromDims(ints ? ToShape(*ints) : std::get<Shape>(argument), kIndex));
 }
 
-bool IrTracer::ShouldFold(const Arguments& constants, const MetaLists& results) {
+bool IrTracer::ShouldFold(const OpRecord& op, const Arguments& constants,
+                          const MetaLists& results) {
+  if (builder_.ir_context()->GetOpInfo(op.name).HasTrait<SideEffectTrait>()) return false;
   int64_t budget = kMaxGrowth;
   for (const Argument& constant : constants) budget += 4 * CountElements(constant);
   for (const auto& metas : results) {

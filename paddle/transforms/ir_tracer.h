@@ -31,7 +31,8 @@ class IrTracer : public Tracer {
   Value Materialize(const Var& x);
 
  protected:
-  bool ShouldFold(const Arguments& constants, const MetaLists& results) override;
+  bool ShouldFold(const OpRecord& op, const Arguments& constants,
+                  const MetaLists& results) override;
   VarLists Record(const OpRecord& op, const Arguments& arguments,
                   const MetaLists& results) override;
   // The Var that stands for a result of a new op.

@@ -82,7 +82,7 @@ VarLists Tracer::Apply(const OpRecord& op, const Arguments& arguments) {
   if (op.decompose != nullptr) return op.decompose(arguments);
 
   const MetaLists metas = op.infer_meta(arguments);
-  if (AllConstant(arguments) && ShouldFold(arguments, metas)) {
+  if (AllConstant(arguments) && ShouldFold(op, arguments, metas)) {
     return RunKernel(op, arguments, metas);
   }
   if (op.elements != nullptr) {

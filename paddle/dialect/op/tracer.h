@@ -46,7 +46,8 @@ class Tracer {
   virtual void Assume(const Guard& /*guard*/) {}
 
  protected:
-  virtual bool ShouldFold(const Arguments& /*constants*/, const MetaLists& /*results*/) {
+  virtual bool ShouldFold(const OpRecord& /*op*/, const Arguments& /*constants*/,
+                          const MetaLists& /*results*/) {
     return true;
   }
   virtual VarLists Record(const OpRecord& op, const Arguments& arguments, const MetaLists& results);

@@ -25,7 +25,8 @@ Var VarOf(Value value) {
 
 }  // namespace
 
-bool TypeTracer::ShouldFold(const Arguments& /*constants*/, const MetaLists& results) {
+bool TypeTracer::ShouldFold(const OpRecord& /*op*/, const Arguments& /*constants*/,
+                            const MetaLists& results) {
   return results.size() == 1 && results[0].size() == 1 && IsStatic(results[0][0].shape) &&
          Product(results[0][0].shape).value() <= Var::kMaxKnownElements;
 }

@@ -8,7 +8,8 @@ namespace pir {
 // It computes nothing large.
 class TypeTracer : public Tracer {
  protected:
-  bool ShouldFold(const Arguments& constants, const MetaLists& results) override;
+  bool ShouldFold(const OpRecord& op, const Arguments& constants,
+                  const MetaLists& results) override;
 };
 
 // An operand as BindOperands takes it: its types, and its values where it is a small constant.

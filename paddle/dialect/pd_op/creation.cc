@@ -18,7 +18,7 @@ std::optional<Dim> WholeNumber(const Var& x) {
 }
 
 Dim RangeLength(const Var& start, const Var& end, const Var& step) {
-  PIR_REQUIRE(!nd::IsLiteral(step, 0), "the step must not be 0");
+  PIR_REQUIRE(nd::Reshape(step, {}).tensor().At(0).ToDouble() != 0, "the step must not be 0");
   const std::optional<Dim> first = WholeNumber(start);
   const std::optional<Dim> last = WholeNumber(end);
   const std::optional<Dim> stride = WholeNumber(step);
