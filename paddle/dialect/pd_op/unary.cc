@@ -14,6 +14,16 @@ Var Round(const Var& x, int64_t decimals) {
   });
 }
 
+// Paddle's vector code for float32 takes the root of infinity to be NaN, and its scalar code does
+// not. This follows the one that has most of the tensor: Paddle's last few elements can differ.
+Var Sqrt(const Var& x) {
+  constexpr int kLanes = 8;
+  if (x.dtype() != DataType::kFloat32)
+    return nd::Widened(x, [](const Var& v) { return nd::Sqrt(v); });
+  const Var is_short = nd::FromDim(x.numel(), x.dtype()) < kLanes;
+  return nd::Sqrt(nd::Where((x < nd::kInfinity) | is_short, x, -1));
+}
+
 // With no `eps`, what lies outside [0, 1] gives NaN.
 Var Logit(const Var& x, double eps) {
   return nd::Widened(x, [&](const Var& v) {

@@ -48,10 +48,9 @@
 - {op: sin, like: exp, decompose: "nd::Map(ScalarOp::kSin, {x})"}
 - {op: cos, like: exp, decompose: "nd::Map(ScalarOp::kCos, {x})"}
 
-# Paddle's vector code for float32 takes the root of infinity to be NaN.
 - op: sqrt
-  like: exp
-  decompose: "nd::Sqrt(x.dtype() == DataType::kFloat32 ? nd::Where(x < nd::kInfinity, x, -1) : x)"
+  args: (Tensor x)
+  dtypes: Number
 
 - op: tan
   like: exp

@@ -26,6 +26,7 @@ CASES = {
     "logarithm_odd": Case(each("log log2 log1p"), ODD),
     "root": Case(each("sqrt rsqrt reciprocal"), f32((1, 2), 7, low=0.01, high=9)),
     "root_odd": Case(each("sqrt rsqrt reciprocal"), ODD),
+    "root_short": Case(each("sqrt"), given([inf, 4])),
     "circular": Case(each("sin cos tan atan"), f32((1, 2), 7, low=-20, high=20)),
     "inverse": Case(each("asin acos atanh erfinv"), f32((1, 2), 7, low=-0.99, high=0.99)),
     "gamma": Case(each("lgamma digamma"), given([0.1, 1, 2.5, 30, -0.5, -3.3])),
