@@ -50,9 +50,10 @@ template <typename E = InvalidArgument, typename... Args>
 }  // namespace pir
 
 // Rejects a user's mistake. The message is built only on failure.
-#define PIR_REQUIRE(condition, ...)                           \
-  do {                                                        \
-    if (!(condition)) [[unlikely]] ::pir::Throw(__VA_ARGS__); \
+#define PIR_REQUIRE(condition, ...) \
+  do {                              \
+    if (!(condition)) [[unlikely]]  \
+      ::pir::Throw(__VA_ARGS__);    \
   } while (false)
 
 // Checks an invariant of our own, in every build.
