@@ -31,7 +31,9 @@ int64_t CountElements(const Argument& argument) {
 }
 
 std::string NewParameterName(const Program& program) {
-  for (size_t number = program.parameters_num();; number = 2 * number + 1) {
+  // Long steps soon pass the numbers that are taken, which lie close together.
+  const size_t step = program.parameters_num() + 1;
+  for (size_t number = step - 1;; number += step) {
     std::string name = "folded_" + std::to_string(number);
     if (program.GetParameter(name) == nullptr) return name;
   }

@@ -1,0 +1,1 @@
+paddle_test(transforms_test paddle_transforms paddle_executor)
