@@ -5,6 +5,7 @@
 #include "paddle/dialect/op/types.h"
 #include "paddle/dialect/prim/prim.h"
 #include "paddle/dialect/prim/prim_ops.h"
+#include "paddle/ir/drr_pattern.h"
 #include "paddle/transforms/ir_tracer.h"
 
 namespace pir {
@@ -78,6 +79,20 @@ bool BroadcastLast(prim::MapOp map, PatternRewriter& rewriter) {
   });
 }
 
+// broadcast(broadcast(x)) => broadcast(x)
+class MergeBroadcasts : public drr::DrrPatternBase {
+  std::string name() const override { return "MergeBroadcasts"; }
+  void operator()(drr::DrrPatternContext* context) const override {
+    const drr::SourcePattern src = context->SourcePattern();
+    const drr::AttrSpecs shape = {{"shape", src.Attr("shape")}};
+    src.Tensor("wide") = src.Op("prim.broadcast")(src.Tensor("x"));
+    src.Tensor("out") = src.Op("prim.broadcast", shape)(src.Tensor("wide"));
+
+    const drr::ResultPattern res = src.ResultPattern();
+    res.Tensor("out") = res.Op("prim.broadcast", shape)(res.Tensor("x"));
+  }
+};
+
 // The value of a real constant of one element.
 std::optional<double> ScalarOf(Value value) {
   const auto constant = value.defining_op<prim::ConstantOp>();
@@ -122,6 +137,7 @@ void Simplify(Program& program) {
   RewritePatternSet patterns(program.ir_context());
   patterns.Add(MergeReshapes).Add(DemoteTranspose).Add(FlattenConcat).Add(SliceOnePart);
   patterns.Add(BroadcastLast).Add(DropNeutral).Add(ExpandPower);
+  patterns.Add(drr::Create<MergeBroadcasts>(program.ir_context()));
   Rewrite(program, patterns);
 }
 

@@ -68,6 +68,11 @@ std::vector<Type> InferResultTypes(IrContext* context, const OpRecord& op,
   return types;
 }
 
+std::vector<Type> InferTypesFromRecord(OpInfo info, const std::vector<Value>& operands,
+                                       const AttributeMap& attributes) {
+  return InferResultTypes(info.ir_context(), *RecordOf(info), operands, attributes);
+}
+
 Value BuildLiteral(Builder& builder, const Argument& literal) {
   IrContext* context = builder.ir_context();
   const Attribute value = ToAttribute(context, literal);

@@ -6,6 +6,7 @@
 
 #include "paddle/dialect/op/record.h"
 #include "paddle/ir/builder.h"
+#include "paddle/ir/infer_type_interface.h"
 #include "paddle/ir/op_base.h"
 #include "paddle/ir/op_trait.h"
 
@@ -37,24 +38,21 @@ std::vector<Type> InferResultTypes(IrContext* context, const OpRecord& op,
                                    const std::vector<Value>& operands,
                                    const AttributeMap& attributes);
 
+// The same, as the InferTypeInterface of every generated op.
+std::vector<Type> InferTypesFromRecord(OpInfo info, const std::vector<Value>& operands,
+                                       const AttributeMap& attributes);
+
+// Asks an existing op what InferTypeInterface tells of one that is yet to be made.
 class InferMetaInterface : public OpInterfaceBase<InferMetaInterface> {
  public:
   using OpInterfaceBase::OpInterfaceBase;
-  struct Concept {
-    std::vector<Type> (*infer_meta)(IrContext*, const std::vector<Value>&, const AttributeMap&);
-  };
+  using Concept = InferTypeInterface::Concept;
   template <typename ConcreteOp>
-  struct Model : Concept {
-    Model()
-        : Concept{[](IrContext* context, const std::vector<Value>& operands,
-                     const AttributeMap& attributes) {
-            return InferResultTypes(context, ConcreteOp::record(), operands, attributes);
-          }} {}
-  };
+  using Model = InferTypeInterface::Model<ConcreteOp>;
 
   std::vector<Type> InferMeta(const std::vector<Value>& operands,
                               const AttributeMap& attributes) const {
-    return impl()->infer_meta(ir_context(), operands, attributes);
+    return impl()->infer_types(operation()->info(), operands, attributes);
   }
 };
 
