@@ -31,3 +31,12 @@ function(paddle_example_test name folder program)
                    -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=${flags}
                    -P ${PROJECT_SOURCE_DIR}/cmake/RunInstalledExample.cmake)
 endfunction()
+
+# paddle_docs_test(<page in docs> <pattern>...)
+# Checks that the page's examples are excerpts of the files that match.
+function(paddle_docs_test page)
+  add_test(NAME docs.${page}
+           COMMAND ${CMAKE_COMMAND} -DPAGE=docs/${page}.md "-DSOURCES=${ARGN}"
+                   -P cmake/CheckDocsExamples.cmake
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()

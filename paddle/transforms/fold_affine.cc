@@ -19,8 +19,9 @@ bool FoldOutputScale(prim::MapOp map, PatternRewriter& rewriter) {
   if (!biased || !scale->x.HasOneUse()) return rewriter.Decline("input is not an unshared layer");
   return ReplaceWith(map, rewriter, [&] {
     const Layer& layer = biased->layer;
-    return layer.Apply(VarOf(layer.x), layer.weights * scale->constant) +
-           biased->bias * scale->constant;
+    const Var scaled = layer.Apply(VarOf(layer.x), layer.weights * scale->constant);
+    const bool has_bias = !!scale->x.defining_op<prim::MapOp>();
+    return has_bias ? scaled + biased->bias * scale->constant : scaled;
   });
 }
 

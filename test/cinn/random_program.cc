@@ -40,8 +40,9 @@ bool CheckNumbers(const Tensor& x, bool exact, bool must_be_finite) {
 // The compiler takes dynamic extents that meet to be equal.
 void CheckBroadcast(const Operation& op, const VarLists& operands, const Var& result) {
   const bool is_matmul = op.name() == "pd_op.matmul";
-  if (!is_matmul && op.name() != "pd_op.where" && !op.HasTrait<BinaryElementWiseTrait>()) return;
-  for (size_t i = 0; i < operands.size(); ++i) {
+  const bool all = is_matmul || op.name() == "pd_op.where" || op.HasTrait<BinaryElementWiseTrait>();
+  const size_t count = all ? operands.size() : op.name() == "pd_op.expand" ? 1 : 0;
+  for (size_t i = 0; i < count; ++i) {
     const Ints declared = CompilerTest::DimsOf(op.operand_source(i));
     for (int back = is_matmul ? 3 : 1; back <= std::min<int>(declared.size(), result.rank());
          ++back) {

@@ -207,8 +207,8 @@ TEST_P(AccuracyTest, IsWithinItsBoundAndExactAtInfinity) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Functions, AccuracyTest,
-                         testing::Values(Approximation{kExp, exp, 4e-7, {0, HUGE_VAL}},
-                                         Approximation{kLog, log, 4e-7, {NAN, HUGE_VAL}},
+                         testing::Values(Approximation{kExp, exp, 1.5e-7, {0, HUGE_VAL}},
+                                         Approximation{kLog, log, 2e-7, {NAN, HUGE_VAL}},
                                          Approximation{kTanh, tanh, 4e-7, {-1, 1}},
                                          Approximation{kErf, erf, 4e-7, {-1, 1}}),
                          [](const auto& test) { return std::string(InfoOf(test.param.fn).name); });

@@ -6,7 +6,18 @@ import paddle
 import pytest
 from numpy.testing import assert_allclose
 from paddle import inference
-from small_models import DIGITS, check_digits, counter, difference, digits, floats, infer
+from small_models import (
+    DIGITS,
+    Builder,
+    attribute,
+    check_digits,
+    counter,
+    difference,
+    digits,
+    floats,
+    infer,
+    tensor_type,
+)
 
 
 def recorder():
@@ -121,3 +132,40 @@ def test_a_hook_that_holds_its_predictor_is_collected():
     del predictor
     gc.collect()
     assert alive() is None
+
+
+def test_a_tap_in_a_loop_gives_each_iterations_image_channels_first():
+    model = Builder()
+    image, limit = model.input("image", [1, 3, -1, -1]), model.input("limit", [1, 3, 1, 1])
+    flag = tensor_type([], "bool")
+
+    def int_array(*items):
+        value = attribute("value", "0.a_array", [{"#": "0.a_i64", "D": item} for item in items])
+        attributes = [value, attribute("dtype", "1.a_dtype", "int64")]
+        return model.op(
+            "full_int_array", type=tensor_type([len(items)], "int64"), attributes=attributes
+        )
+
+    def below_limit(x):
+        below = model.op("less_than", x, limit, type=tensor_type([1, 3, -1, -1], "bool"))
+        return model.op("all", below, type=flag)
+
+    def body(x):
+        pooling = [attribute("pooling_type", "0.a_str", "max")]
+        x = model.op("pool2d", x, int_array(2, 2), type=model.types[image], attributes=pooling)
+        x = model.op("add", x, x)
+        return below_limit(x), x
+
+    predictor = model.predictor(out=model.loop(below_limit(image), image, body))
+    (name,) = (name for name in predictor.get_tensor_names() if "pool2d" in name)
+    seen, tap = recorder()
+    predictor.register_output_hook(tap, tensors=[name])
+    x = np.random.default_rng(0).uniform(1, 2, (1, 3, 6, 7)).astype(np.float32)
+    infer(predictor, image=x, limit=np.full((1, 3, 1, 1), 9, np.float32))
+
+    assert len(seen) == 3
+    for _, _, tensor in seen:
+        x = np.lib.stride_tricks.sliding_window_view(x, (2, 2), (2, 3)).max((4, 5))
+        np.testing.assert_array_equal(tensor, x)
+        x = x + x
+    assert predictor.fallback_count() == 0

@@ -15,7 +15,7 @@
 
 DEFINE_string(passes, "", "The passes to run, in order, with commas between them.");
 DEFINE_string(params, "", "A model's weights. By default, the .pdiparams file beside it.");
-DEFINE_bool(list_passes, false, "List the passes, and exit.");
+DEFINE_bool(list_passes, false, "List the passes in the order of the pipeline, and exit.");
 DEFINE_bool(print_after_all, false, "Print the IR to standard error after each pass.");
 DEFINE_bool(timing, false, "Print each pass's time to standard error.");
 DEFINE_bool(statistics, false, "Print each pass's counters to standard error.");
@@ -48,7 +48,7 @@ void Run(const std::vector<std::string>& files) {
   PassRegistry& registry = PassRegistry::Instance();
   RegisterPasses(registry);
   if (FLAGS_list_passes) {
-    std::cout << StrJoin(registry.names(), "\n") << '\n';
+    std::cout << StrJoin(PassNames(), "\n") << '\n';
     return;
   }
   PIR_REQUIRE(files.size() == 1, "expected one file\n", kUsage);
