@@ -1,6 +1,9 @@
 // Builds pd_op programs, and puts them through the whole pipeline.
 #pragma once
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include "paddle/cinn/target.h"
@@ -26,6 +29,23 @@ class ScopedVariable {
   const char* name_;
   std::optional<std::string> old_;
 };
+
+// Copies that start or end at a page which cannot be touched. No sanitizer sees into generated
+// code.
+inline Tensors Fenced(Tensors xs, bool at_end) {
+  const size_t page = getpagesize();
+  for (Tensor& x : xs) {
+    const size_t inner = (x.bytes() + page - 1) / page * page, size = inner + 2 * page;
+    auto* const all =
+        static_cast<char*>(mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    char* const start = all + page + (at_end ? inner - x.bytes() : 0);
+    mprotect(all + page, inner, PROT_WRITE);
+    std::copy_n(x.data<char>(), x.bytes(), start);
+    mprotect(all + page, inner, PROT_READ);
+    x = Tensor(x.dtype(), x.shape(), {start, [=](void*) { munmap(all, size); }});
+  }
+  return xs;
+}
 
 // The instruction sets that this machine runs.
 inline Strings HostIsas() {

@@ -267,7 +267,7 @@ TEST_P(RandomNetworksTest, BothPlansAgreeOnAnyNumberOfThreads) {
     PirInterpreter optimised(plan);
     for (size_t set = 0; set < shapes.size(); ++set) {
       SCOPED_TRACE(StrCat(isa, " ", shapes[set]));
-      const Tensors alone = optimised.Run(images[set]);
+      const Tensors alone = optimised.Run(Fenced(images[set], OneIn(2)));
       for (size_t i = 0; i < alone.size(); ++i) {
         ASSERT_TRUE(IsClose(alone[i], expected[set][i], kTolerance)) << "output " << i;
       }

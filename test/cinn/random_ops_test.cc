@@ -53,6 +53,28 @@ class RandomOpsTest : public RandomProgramTest {
     return pool[pool.size() - 1 - Below(OneIn(3) ? pool.size() : std::min<size_t>(pool.size(), 2))];
   }
 
+  // Dynamic extents are drawn anew, so they may be 0, be broadcast, or not fit at all.
+  void ExpectRefusalOrAgreement(PirInterpreter& reference, PirInterpreter& optimised) {
+    const int usual = Below(4);
+    Tensors odd;
+    for (const Operation* op : OpsNamed(program, "pd_op.data")) {
+      Ints shape = DimsOf(op->result(0));
+      for (int64_t& extent : shape) extent = extent >= 0 ? extent : OneIn(4) ? Below(4) : usual;
+      odd.push_back(RandomQuarters(random, DataTypeOf(op->result_type(0)), shape));
+    }
+    Tensors actual, expected;
+    try {
+      actual = optimised.Run(Fenced(odd, OneIn(2)));
+      expected = reference.Run(odd);  // It also runs the ops that no output needs.
+    } catch (const InvalidArgument&) {
+      return;
+    }
+    for (size_t i = 0; i < actual.size(); ++i) {
+      EXPECT_TRUE(IsClose(actual[i], expected[i], kTolerance))
+          << "output " << i << " for " << StrCat(odd[0].shape());
+    }
+  }
+
  private:
   DataType AnyDataType() {
     return Any({kFloat32, kFloat32, kFloat64, kInt32, kInt64, kBool, kUInt8, kInt8, kInt16,
@@ -319,12 +341,13 @@ TEST_P(RandomOpsTest, BothPlansAgree) {
     for (const int set : {0, 1, 2, 0}) {
       const ThreadScope threads(Any({1, 3}));
       const Tensors expected = reference.Run(inputs[set]);
-      const Tensors actual = optimised.Run(inputs[set]);
+      const Tensors actual = optimised.Run(Fenced(inputs[set], OneIn(2)));
       for (size_t i = 0; i < outputs.size(); ++i) {
         ASSERT_TRUE(IsClose(actual[i], expected[i], IsExact(outputs[i], set) ? 0 : kTolerance))
             << "output " << i << " for input set " << set << " on " << isa;
       }
     }
+    for (int i = 0; i < 3; ++i) ExpectRefusalOrAgreement(reference, optimised);
   }
 }
 
