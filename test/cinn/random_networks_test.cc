@@ -8,8 +8,9 @@
 namespace pir {
 namespace {
 
-// Winograd's rounding error is up to about 2e-5 of a layer's largest result.
+// Winograd rounds more than a plain sum, and a network has up to a few dozen layers.
 constexpr double kTolerance = 1e-4;
+constexpr int kSeeds = 24;
 // These keep the reference plan quick.
 constexpr int64_t kMaxElements = 300'000;
 constexpr int64_t kMaxMultiplies = 60'000'000;
@@ -78,10 +79,6 @@ class RandomNetworksTest : public SeededTest {
     }
   }
 
- public:
-  static constexpr int kSeeds = 24;
-
- protected:
   static inline int runs = 0;
   static inline std::map<std::string, int> seen;
   Ints declared;
@@ -291,7 +288,7 @@ TEST_P(RandomNetworksTest, BothPlansAgreeOnAnyNumberOfThreads) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomNetworksTest, Seeds(RandomNetworksTest::kSeeds));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomNetworksTest, Seeds(kSeeds));
 
 }  // namespace
 }  // namespace pir

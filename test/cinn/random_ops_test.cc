@@ -1,5 +1,6 @@
 // Random programs of general ops give the same answers on both plans. A failed guard throws, so it
 // is always the optimised plan that answers here.
+#include <map>
 #include <numeric>
 
 #include "test/cinn/random_program.h"
@@ -9,9 +10,23 @@ namespace {
 
 // An inexact value is at most 8, and a few dozen roundings and sums from the inputs.
 constexpr double kTolerance = 2e-4;
+constexpr int kSeeds = 100;
 
 class RandomOpsTest : public RandomProgramTest {
  protected:
+  // A kind of step that was always taken back would go untested in silence.
+  static void TearDownTestSuite() {
+    if (seen["builtin.module"] < kSeeds) return;  // Only some of the seeds were asked for.
+    for (const char* name :
+         {"if",    "while",  "matmul", "transpose",       "reshape", "flatten", "strided_slice",
+          "slice", "concat", "stack",  "split",           "pad",     "tile",    "repeat_interleave",
+          "flip",  "expand", "gather", "take_along_axis", "where",   "cast",    "sum",
+          "mean",  "max",    "softmax"}) {
+      EXPECT_GT(seen[StrCat("pd_op.", name)], 0) << name;
+    }
+  }
+  static inline std::map<std::string, int> seen;
+
   Values MakeInputs() {
     // Each axis is one of a few, so that tensors often fit each other.
     std::vector<std::array<int64_t, kSets>> axes;
@@ -333,6 +348,7 @@ TEST_P(RandomOpsTest, BothPlansAgree) {
     if (x.use_empty() ? !OneIn(4) : OneIn(10)) outputs.push_back(x);
   }
   Outputs(outputs);
+  program.module_op()->Walk([](Operation* op) { ++seen[op->name()]; });
   if (OneIn(8)) CompileForNeon(*Grouped());
 
   PirInterpreter reference(Reference());
@@ -351,7 +367,7 @@ TEST_P(RandomOpsTest, BothPlansAgree) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomOpsTest, Seeds(100));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomOpsTest, Seeds(kSeeds));
 
 }  // namespace
 }  // namespace pir
