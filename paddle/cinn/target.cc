@@ -40,10 +40,13 @@ Target Target::Named(std::string_view isa) {
 }
 
 Target Target::Host(std::string_view max_isa) {
-  const Target host = Named(HostIsa());
+  Target host = Named(HostIsa());
   const auto* cap = std::ranges::find(kTargets, max_isa, &Target::isa);
-  return cap != kTargets.end() && cap->triple == host.triple && cap->lanes < host.lanes ? *cap
-                                                                                        : host;
+  if (cap != kTargets.end() && cap->triple == host.triple && cap->lanes < host.lanes) host = *cap;
+#ifdef __x86_64__
+  host.has_spare_adders = host.has_fma && __builtin_cpu_is("amd");  // Every Zen has them.
+#endif
+  return host;
 }
 
 }  // namespace pir::cinn

@@ -20,6 +20,8 @@ struct Target {
   bool has_fma;
   bool has_masks;     // Masked loads and stores are single instructions.
   bool has_rounding;  // So are floor, ceil and round.
+  // Additions run on pipes of their own, beside the multiply-adds.
+  bool has_spare_adders = false;
 };
 
 }  // namespace pir::cinn

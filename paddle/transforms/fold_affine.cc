@@ -65,13 +65,16 @@ bool IsRearrangement(const Operation* op) {
 }
 
 // Whether the value is a layer's result, after a few elementwise ops and rearrangements.
-bool FollowsLayer(Value value, int depth = 6) {
-  const Operation* op = value.defining_op();
-  if (op == nullptr || depth == 0) return false;
-  if (op->isa<prim::ConvOp>() || op->isa<prim::MatmulOp>()) return true;
-  if (!IsRearrangement(op) && !op->isa<prim::MapOp>()) return false;
-  return std::ranges::any_of(op->operands_source(),
-                             [&](Value operand) { return FollowsLayer(operand, depth - 1); });
+bool FollowsLayer(Value value) {
+  constexpr size_t kMaxVisited = 32;
+  std::vector<Value> visited = {value};
+  for (size_t i = 0; i < std::min(visited.size(), kMaxVisited); ++i) {
+    const Operation* op = visited[i].defining_op();
+    if (op != nullptr && (op->isa<prim::ConvOp>() || op->isa<prim::MatmulOp>())) return true;
+    if (!IsRearrangement(op) && !visited[i].defining_op<prim::MapOp>()) continue;
+    std::ranges::remove_copy_if(op->operands_source(), std::back_inserter(visited), IsConstant);
+  }
+  return false;
 }
 
 // x / c => x * (1 / c), after a layer, whose last bit is uncertain anyway.
@@ -118,7 +121,7 @@ Var BeforeView(const Var& constant, Operation* view) {
 
 bool IsSameView(const Operation* a, const Operation* b) {
   return a != nullptr && a->info() == b->info() && a->attribute("perm") == b->attribute("perm") &&
-         a->result_type(0) == b->result_type(0) &&
+         ShapeOf(a->result(0)) == ShapeOf(b->result(0)) &&
          ShapeOf(a->operand_source(0)) == ShapeOf(b->operand_source(0));
 }
 

@@ -1,6 +1,7 @@
 #include "paddle/cinn/codegen/code.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -206,6 +207,16 @@ Val Fma(const Val& a, const Val& b, const Val& c) {
   const Unified x({a, b, c});
   return {B().CreateIntrinsic(llvm::Intrinsic::fmuladd, {x.values[0]->getType()}, x.values),
           x.dtype};
+}
+
+// An empty piece of assembly keeps the factors alive past the instruction.
+Val FmaInPlace(const Val& a, const Val& b, const Val& sum) {
+  const Val result = Fma(a, b, sum);
+  const Unified x({result, a, b});
+  llvm::Type* type = result.Get()->getType();
+  auto* signature = llvm::FunctionType::get(B().getVoidTy(), {type, type, type}, false);
+  B().CreateCall(llvm::InlineAsm::get(signature, "", "v,v,v", true), x.values);
+  return result;
 }
 
 Val Intrinsic(std::string_view name, const Val& x) {

@@ -80,6 +80,9 @@ inline Val Min(const Val& a, const Val& b) { return Select(a < b, a, b); }
 inline Val Max(const Val& a, const Val& b) { return Select(a > b, a, b); }
 // `a * b + c`, rounded once where the target can.
 Val Fma(const Val& a, const Val& b, const Val& c);
+// The same, in the register of `sum`. Left alone, the back end overwrites a factor that dies here,
+// and a loop that fills the register file then copies and spills its sums. For x86 only.
+Val FmaInPlace(const Val& a, const Val& b, const Val& sum);
 // An LLVM intrinsic on one float, such as "sqrt".
 Val Intrinsic(std::string_view name, const Val& x);
 

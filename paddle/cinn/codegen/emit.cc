@@ -10,13 +10,7 @@ void EmitStage(const Stage& stage, const Target& target, const Function& functio
     if (node.kind == Node::Kind::kGather) readable = readable & (kernel.Size(node.number) > 0);
   }
   const auto body = [&] {
-    if (const auto* product = std::get_if<Product>(&stage.anchor))
-      return EmitProduct(kernel, *product);
-    if (const auto* stencil = std::get_if<Stencil>(&stage.anchor))
-      return EmitStencil(kernel, *stencil);
-    if (const auto* transform = std::get_if<Transform>(&stage.anchor))
-      return EmitTransform(kernel, *transform);
-    EmitMap(kernel);
+    std::visit([&](const auto& anchor) { Emit(kernel, anchor); }, stage.anchor);
   };
   IfElse(readable, body, [&] { kernel.FailIf(Constant(1, DataType::kBool), {}); });
   kernel.Return();

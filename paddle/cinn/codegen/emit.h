@@ -5,11 +5,12 @@
 
 namespace pir::cinn {
 
-// A stage with no anchor, or with a reduction.
-void EmitMap(const Kernel& kernel);
-void EmitProduct(const Kernel& kernel, const Product& product);
-void EmitStencil(const Kernel& kernel, const Stencil& stencil);
-void EmitTransform(const Kernel& kernel, const Transform& transform);
+void Emit(const Kernel& kernel, std::monostate none);
+void Emit(const Kernel& kernel, const Reduction& reduction);
+void Emit(const Kernel& kernel, const Product& product);
+void Emit(const Kernel& kernel, const Balance& balance);
+void Emit(const Kernel& kernel, const Stencil& stencil);
+void Emit(const Kernel& kernel, const Transform& transform);
 
 // Writes the whole of `function`.
 void EmitStage(const Stage& stage, const Target& target, const Function& function);

@@ -1,6 +1,5 @@
 // Elementwise stages and reductions.
 #include <algorithm>
-#include <numeric>
 
 #include "paddle/cinn/codegen/emit.h"
 #include "paddle/cinn/codegen/scalar_math.h"
@@ -49,12 +48,8 @@ class Reducer {
     FoldFrom(kernel_.column_axis() + 1, at, sums);
     Val total = sums[0];
     for (size_t i = 1; i < sums.size(); ++i) total = Combine(total, sums[i]);
-    while (across && total.lanes() > 1) {
-      std::vector<int> upper(total.lanes() / 2);
-      std::iota(upper.begin(), upper.end(), total.lanes() / 2);
-      total = Combine(Narrowed(total, total.lanes() / 2), Shuffle(total, {}, upper));
-    }
-    return total;
+    return across ? FoldLanes(total, [&](const Val& a, const Val& b) { return Combine(a, b); })
+                  : total;
   }
 
  private:
@@ -106,11 +101,8 @@ class Reducer {
   DataType dtype_;
 };
 
-}  // namespace
-
-void EmitMap(const Kernel& kernel) {
+void EmitMap(const Kernel& kernel, FunctionRef<Val(const Position&)> anchor) {
   const Stage& stage = kernel.stage();
-  const auto* reduction = std::get_if<Reduction>(&stage.anchor);
   const Val begin = kernel.first_panel() * stage.tile.columns;
   const Val end = Min(kernel.end_panel() * stage.tile.columns, kernel.Size(stage.columns()));
   kernel.ForEachRow([&](const Row& row) {
@@ -119,11 +111,20 @@ void EmitMap(const Kernel& kernel) {
       const Position at = row.position.With(kernel.point_axis(), {point});
       kernel.Hoist(at, kernel.column_axis());
       Vals none;
-      ForEachVector(kernel, at, begin, end, stage.columns(), none, [&](const Position& here) {
-        kernel.Finish(here, reduction != nullptr ? Reducer(kernel, *reduction).Fold(here) : Val());
-      });
+      ForEachVector(kernel, at, begin, end, stage.columns(), none,
+                    [&](const Position& here) { kernel.Finish(here, anchor(here)); });
     });
   });
+}
+
+}  // namespace
+
+void Emit(const Kernel& kernel, std::monostate /*none*/) {
+  EmitMap(kernel, [](const Position& /*at*/) { return Val(); });
+}
+
+void Emit(const Kernel& kernel, const Reduction& reduction) {
+  EmitMap(kernel, [&](const Position& at) { return Reducer(kernel, reduction).Fold(at); });
 }
 
 }  // namespace pir::cinn

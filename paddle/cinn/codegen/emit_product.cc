@@ -4,6 +4,7 @@
 
 #include "paddle/cinn/codegen/emit.h"
 #include "paddle/cinn/codegen/window.h"
+#include "paddle/cinn/stages/tiling.h"
 #include "paddle/runtime/tiles/runs.h"
 
 namespace pir::cinn {
@@ -24,10 +25,11 @@ class ProductEmitter {
         product_(product),
         tile_(stage_.tile),
         lanes_(kernel.target().lanes),
-        group_columns_(FloorDiv(stage_.columns(), product.groups)),
-        taps_(stage_.window ? stage_.window->taps[0] * stage_.window->taps[1] : 1) {
+        group_columns_(FloorDiv(stage_.columns(), product.groups)) {
     if (!product.packed) return;
-    panel_floats_ = taps_ * product.depth.value() / tile_.depth_lanes * tile_.vectors * lanes_;
+    const int64_t rows = stage_.taps() * product.depth.value() / tile_.depth_lanes;
+    panel_floats_ = (rows + (product.paired ? 2 : 0)) * tile_.vectors * lanes_;
+    steps_ = product.paired ? rows / 3 : rows;
     const int64_t panels = product.groups * DivideUp(group_columns_.value(), tile_.columns);
     prefetches_ = panels > 1 && panels * panel_floats_ * 4 > kPrefetchedBytes;
   }
@@ -52,9 +54,12 @@ class ProductEmitter {
   }
 
  private:
-  // Where one point's inputs are, along the depth.
+  // Where one point's inputs are. Points share `start` where they can, and then its arithmetic.
   struct Input {
-    Ptr first;
+    Ptr At(const Val& k, int64_t plus) const { return start + k * step + step * plus + shift; }
+
+    Ptr start;
+    Val shift;
     Val step;
   };
 
@@ -65,7 +70,7 @@ class ProductEmitter {
       const int64_t per_group = DivideUp(group_columns_.value(), tile_.columns);
       const Val group = Quotient(panel, per_group);
       within = per_group == 1 ? Constant(0, DataType::kInt64) : panel - group * per_group;
-      input_offset_ = group * kernel_.Size(product_.depth) * kernel_.Size(product_.input_step);
+      input_offset_ = group * kernel_.Size(product_.group_step);
       column_ = group * group_columns_.value();
     }
     column_ = column_ + kernel_.PanelStart(within, group_columns_);
@@ -83,10 +88,9 @@ class ProductEmitter {
   // Each tile fetches one line a step of the next panel, until all of that has been fetched.
   void PrefetchFrom(const Ptr& ahead) {
     const Val next = ahead.Load();
-    const int64_t fetched = panel_floats_ / (tile_.vectors * lanes_) * kLineFloats;
     const Val more = next < (weights_ + 2 * panel_floats_).address();
     ahead_ = Select(more, Ptr::FromAddress(next, kFloat), weights_);
-    ahead.Store(next + fetched * 4);
+    ahead.Store(next + steps_ * kLineFloats * 4);
   }
 
   void EmitTile(const Position& start, int points, const std::optional<Slider>& slider) {
@@ -96,14 +100,13 @@ class ProductEmitter {
     if (slider) {
       SumWindow(*slider, at.indices[kernel_.point_axis()].base, sums);
     } else {
+      const Ptr first = kernel_.Address(product_.input, at) + input_offset_;
+      const Val stride = kernel_.Size(stage_.views[product_.input].strides[kernel_.point_axis()]);
       std::vector<Input> inputs;
-      for (int i = 0; i < points; ++i) {
-        const Position point =
-            at.With(kernel_.point_axis(), {at.indices[kernel_.point_axis()].base, i});
-        inputs.push_back({kernel_.Address(product_.input, point) + input_offset_,
-                          kernel_.Size(product_.input_step)});
-      }
-      SumDepth(inputs, Constant(0, DataType::kInt64), sums);
+      for (int i = 0; i < points; ++i)
+        inputs.push_back({first, stride * i, kernel_.Size(product_.input_step)});
+      product_.paired ? SumPairs(inputs, sums)
+                      : SumDepth(inputs, Constant(0, DataType::kInt64), sums);
     }
     kernel_.FinishTile(at, tile_.depth_lanes > 1 ? AddNeighbours(sums) : sums, columns_);
   }
@@ -120,11 +123,11 @@ class ProductEmitter {
         std::vector<Input> inputs;
         for (int i = 0; i < points; ++i) {
           const int64_t shift = i * window.strides[1];
-          Input input{first + slider.pixel_stride() * shift, step};
+          Input input{first, slider.pixel_stride() * shift, step};
           if (slider.MayBeOutside(shift, points) ||
               slider.MayBeOutside(shift + window.reach(1) - 1, points)) {
             const Val inside = slider.IsInside(column + shift);
-            input = {Select(inside, input.first, Filled(0, product_.depth.value())),
+            input = {Select(inside, first + input.shift, Filled(0, product_.depth.value())), 0,
                      product_.input_step == 1 ? step : Select(inside, step, 0)};
           }
           inputs.push_back(input);
@@ -159,13 +162,58 @@ class ProductEmitter {
         for (int j = 0; j < tile_.vectors; ++j)
           w.push_back(LoadWeights(row + weights_step * u + j * lanes_, j));
         for (size_t i = 0; i < inputs.size(); ++i) {
-          const Val step = inputs[i].step * tile_.depth_lanes;
-          const Val x = Broadcast(inputs[i].first + k * step + step * u);
+          const Val x = Broadcast(inputs[i].At(k * tile_.depth_lanes, u * tile_.depth_lanes));
           for (size_t j = 0; j < w.size(); ++j)
             sums[i * w.size() + j] = Fma(x, w[j], sums[i * w.size() + j]);
         }
       }
     });
+  }
+
+  // The sums start from the two corrections, and end by undoing the two scalings.
+  void SumPairs(const std::vector<Input>& inputs, Vals& sums) const {
+    const size_t width = tile_.vectors;
+    const int64_t depth = product_.depth.value();
+    const auto row = [&](const Val& k, int64_t plus) {
+      Vals w;
+      const Ptr first = weights_ + k * (tile_.vectors * lanes_);
+      for (int j = 0; j < tile_.vectors; ++j)
+        w.push_back((first + (plus * tile_.vectors + j) * lanes_).Load({lanes_}));
+      return w;
+    };
+    // Updates point i's sums from its input at `k + plus`.
+    const auto update = [&](size_t i, const Val& k, int64_t plus, const Vals& w,
+                            const auto& combine) {
+      const Val x = inputs[i].At(k, plus).Load();
+      for (size_t j = 0; j < width; ++j)
+        sums[i * width + j] = combine(x, w[j], sums[i * width + j]);
+    };
+    const auto update_all = [&](const Val& k, int64_t plus, const Vals& w, const auto& combine) {
+      for (size_t i = 0; i < inputs.size(); ++i) update(i, k, plus, w, combine);
+    };
+
+    update_all(0, depth, row(0, depth),
+               [](const Val& x, const Val& w, const Val& /*sum*/) { return x + w; });
+    const bool interleaves = PairedWeightRows(kernel_.target()) == 3;
+    For(0, steps_, 1, sums, [&](const Val& k) {
+      if (ahead_) (*ahead_ + k * kLineFloats).Prefetch();
+      const Vals w0 = row(k * 3, 0);
+      const Vals w1 = row(k * 3, 1);
+      const Vals w2 = interleaves ? row(k * 3, 2) : Vals();
+      for (size_t i = 0; i < inputs.size(); ++i) {
+        const Val x0 = inputs[i].At(k * 2, 0).Load();
+        const Val x1 = inputs[i].At(k * 2, 1).Load();
+        for (size_t j = 0; j < width; ++j)
+          sums[i * width + j] = FmaInPlace(x0 + w1[j], x1 + w0[j], sums[i * width + j]);
+        // Of the point furthest away, so that it does not wait for the sums just begun.
+        if (interleaves)
+          update((i + inputs.size() / 2) % inputs.size(), k, 2 * steps_, w2, FmaInPlace);
+      }
+      if (!interleaves) update_all(k, 2 * steps_, row(k * 3, 2), FmaInPlace);
+    });
+    for (int64_t k = 3 * steps_; k < depth; ++k) update_all(0, k, row(0, k), Fma);
+    update_all(0, depth + 1, row(0, depth + 1),
+               [](const Val& x, const Val& w, const Val& sum) { return sum * x * w; });
   }
 
   Val LoadWeights(const Ptr& address, int vector) const {
@@ -213,8 +261,8 @@ class ProductEmitter {
   const Tile& tile_;
   int lanes_;
   Dim group_columns_;
-  int64_t taps_;
   int64_t panel_floats_ = 0;
+  int64_t steps_ = 0;  // Of the loops over one panel.
   bool prefetches_ = false;
 
   // Of the current panel.
@@ -227,8 +275,6 @@ class ProductEmitter {
 
 }  // namespace
 
-void EmitProduct(const Kernel& kernel, const Product& product) {
-  ProductEmitter(kernel, product).Emit();
-}
+void Emit(const Kernel& kernel, const Product& product) { ProductEmitter(kernel, product).Emit(); }
 
 }  // namespace pir::cinn

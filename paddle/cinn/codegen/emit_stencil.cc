@@ -53,7 +53,7 @@ void EmitTile(const Kernel& kernel, const Stencil& stencil, const Slider& slider
 
 }  // namespace
 
-void EmitStencil(const Kernel& kernel, const Stencil& stencil) {
+void Emit(const Kernel& kernel, const Stencil& stencil) {
   kernel.ForEachRow([&](const Row& row) {
     const Slider slider(kernel, stencil.input, row.position);
     kernel.ForEachTile(row, kernel.stage().tile.points / 4, [&](const Val& x, int points) {

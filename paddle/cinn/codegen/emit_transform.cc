@@ -125,7 +125,7 @@ void TransformWindows(const Kernel& kernel, const Transform& transform, const Ro
 
 }  // namespace
 
-void EmitTransform(const Kernel& kernel, const Transform& transform) {
+void Emit(const Kernel& kernel, const Transform& transform) {
   kernel.ForEachRow([&](const Row& row) {
     if (kernel.stage().window) return TransformWindows(kernel, transform, row);
     For(row.begin, row.end, 1, [&](const Val& point) {

@@ -58,6 +58,15 @@ Val Narrowed(const Val& x, int lanes) {
   return Shuffle(x, {}, first);
 }
 
+Val FoldLanes(Val x, FunctionRef<Val(const Val&, const Val&)> combine) {
+  while (x.lanes() > 1) {
+    std::vector<int> upper(x.lanes() / 2);
+    std::iota(upper.begin(), upper.end(), x.lanes() / 2);
+    x = combine(Narrowed(x, x.lanes() / 2), Shuffle(x, {}, upper));
+  }
+  return x;
+}
+
 Val Kernel::Size(const Dim& dim) const {
   if (dim.is_constant()) return Constant(dim.value(), kIndex);
   const int index = dim.symbol().value().id;

@@ -39,6 +39,8 @@ Lanes LanesFor(int64_t count);
 Lanes LanesBelow(const Val& count, int width);
 // The first lanes of `x`.
 Val Narrowed(const Val& x, int lanes);
+// Combines all the lanes into a scalar.
+Val FoldLanes(Val x, FunctionRef<Val(const Val&, const Val&)> combine);
 
 class Kernel {
  public:

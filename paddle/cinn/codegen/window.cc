@@ -14,10 +14,12 @@ Slider::Slider(const Kernel& kernel, int input, const Position& at)
                                   : taps_within(kernel.Size(window_.image[0]) - top_);
 }
 
+Ptr Slider::Row(const Val& tap) const {
+  return kernel_.ImageRow(input_, at_, top_ + tap * window_.dilations[0]);
+}
+
 void Slider::ForEachRow(Vals& state, FunctionRef<void(const Val&, const Ptr&)> body) const {
-  For(first_tap_, end_tap_, 1, state, [&](const Val& tap) {
-    body(tap, kernel_.ImageRow(input_, at_, top_ + tap * window_.dilations[0]));
-  });
+  For(first_tap_, end_tap_, 1, state, [&](const Val& tap) { body(tap, Row(tap)); });
 }
 
 Val Slider::Left(const Val& x) const {

@@ -11,6 +11,9 @@ class Slider {
   // For the output row at `at`.
   Slider(const Kernel& kernel, int input, const Position& at);
 
+  // Whether a row of the window is in the image, and if so where that starts.
+  Val HasRow(const Val& tap) const { return (tap >= first_tap_) & (tap < end_tap_); }
+  Ptr Row(const Val& tap) const;
   // Calls `body(tap, start of the image row)` for each row of the window that is in the image.
   void ForEachRow(Vals& state, FunctionRef<void(const Val&, const Ptr&)> body) const;
 

@@ -109,7 +109,7 @@ void ChooseAxes(Stage& stage, const Target& target) {
   stage.folds_lanes = !stage.folded.empty() && ShouldFoldLanes(stage, axes);
   if (stage.folds_lanes) axes.InsertUnit(axes.rank());
 
-  const bool keeps_columns = stage.folds_lanes || std::holds_alternative<Product>(stage.anchor);
+  const bool keeps_columns = stage.folds_lanes || (stage.has_anchor() && stage.folded.empty());
   while (axes.rank() < 3) axes.InsertUnit(0);
   for (int axis = axes.rank() - (keeps_columns ? 2 : 1); axis > 0; --axis) {
     if (axes.extent(axis) == 1) axes.Erase(axis);

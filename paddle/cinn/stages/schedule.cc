@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_map>
 
 #include "paddle/cinn/stages/axes.h"
+#include "paddle/cinn/stages/order.h"
+#include "paddle/cinn/stages/pairing.h"
 #include "paddle/cinn/stages/tiling.h"
 
 namespace pir::cinn {
 namespace {
-
-int64_t Taps(const Stage& stage) {
-  return stage.window ? stage.window->taps[0] * stage.window->taps[1] : 1;
-}
 
 Dim PatchReach(const Shape& steps, size_t rows, size_t columns) {
   return steps[0] * static_cast<int64_t>(rows - 1) + steps[1] * static_cast<int64_t>(columns - 1);
@@ -24,10 +23,13 @@ struct OperandFitter {
 
   void operator()(const Reduction& /*reduction*/) const {}
 
+  void operator()(const Balance& /*balance*/) const {}
+
   void operator()(Product& product) const {
     View& input = stage.views[product.input];
     View& weights = stage.views[product.weights];
     product.input_step = std::exchange(input.strides.back(), 0);
+    product.group_step = product.groups > 1 ? product.depth * product.input_step : 0;
     input.reach = (product.depth * product.groups - 1) * product.input_step;
     if (stage.window) {
       FitFilter(weights, product.depth);
@@ -61,13 +63,13 @@ struct OperandFitter {
 
   void FitFilter(View& filter, const Dim& depth) const {
     filter.strides = {0, 0, 0, 1};
-    filter.reach = (depth * Taps(stage) - 1) * stage.columns();
+    filter.reach = (depth * stage.taps() - 1) * stage.columns();
   }
 
   // One tap without padding is only a stride, and then rows can be joined.
   void FitWindow(View& input) const {
     const Window& window = stage.window.value();
-    input.windowed = Taps(stage) > 1 || window.pads != Shape(4, 0);
+    input.windowed = stage.taps() > 1 || window.pads != Shape(4, 0);
     if (input.windowed) return;
     for (const int axis : {1, 2}) input.strides[axis] *= window.strides[axis - 1];
     stage.window.reset();
@@ -89,9 +91,10 @@ int64_t Pack(Stage& stage, StageGraph& graph, const Target& target) {
   const float* weights = graph.buffers[view.buffer].constant.data<float>() + view.offset.value();
   const Tensor packed =
       product != nullptr
-          ? PackWeights(stage, target, weights, Taps(stage) * product->depth.value(),
+          ? PackWeights(stage, target, weights,
+                        stage.taps() * product->depth.value() + (product->paired ? 2 : 0),
                         product->weights_step.value())
-          : PackWeights(stage, target, weights, Taps(stage), stage.columns().value());
+          : PackWeights(stage, target, weights, stage.taps(), stage.columns().value());
   view = StridedView(graph.AddConstant(packed), Shape(view.strides.size(), 0));
   view.reach = packed.numel() - 1;
   return static_cast<int64_t>(packed.bytes());
@@ -105,12 +108,15 @@ void Estimate(const Stage& stage, const Target& target, CompiledStage& compiled)
   compiled.cycles_per_point =
       vectors * work * (stage.folds_lanes ? CeilDiv(folded, target.lanes) + 2 : folded);
   if (const auto* product = std::get_if<Product>(&stage.anchor)) {
-    multiplies = product->depth * Taps(stage);
-    compiled.cycles_per_point +=
-        FloorDiv(compiled.panels * stage.tile.vectors * multiplies, 2 * stage.tile.depth_lanes);
+    multiplies = product->depth * stage.taps();
+    compiled.cycles_per_point += FloorDiv(compiled.panels * stage.tile.vectors * multiplies,
+                                          (product->paired ? 3 : 2) * stage.tile.depth_lanes);
+  } else if (const auto* balance = std::get_if<Balance>(&stage.anchor)) {
+    compiled.cycles_per_point =
+        stage.columns() * (3 * balance->depth * stage.taps() / target.lanes + 20);
   } else if (std::holds_alternative<Stencil>(stage.anchor)) {
-    multiplies = Taps(stage);
-    compiled.cycles_per_point += vectors * (Taps(stage) * 2 / 3);
+    multiplies = stage.taps();
+    compiled.cycles_per_point += vectors * (stage.taps() * 2 / 3);
   } else if (const auto* transform = std::get_if<Transform>(&stage.anchor)) {
     compiled.cycles_per_point =
         vectors * 3 * std::ssize(transform->vertical[0]) * std::ssize(transform->horizontal[0]);
@@ -159,7 +165,8 @@ class Parameterizer {
       Replace(kernel.window->image);
     }
     if (auto* product = std::get_if<Product>(&kernel.anchor)) {
-      for (Dim* dim : {&product->depth, &product->input_step, &product->weights_step})
+      for (Dim* dim :
+           {&product->depth, &product->input_step, &product->weights_step, &product->group_step})
         Replace(*dim);
     } else if (auto* transform = std::get_if<Transform>(&kernel.anchor)) {
       Replace(transform->input_steps);
@@ -198,55 +205,69 @@ class Parameterizer {
   Shape& arguments_;
 };
 
-// Frees the constants that nothing reads any more.
-class ConstantUses {
+// Schedules a stage whose views are over its domain.
+void Append(Stage& stage, StageGraph& graph, const Target& target, ScheduledGroup& group) {
+  ChooseAxes(stage, target);
+  Stage kernel = stage;
+  JoinPointAxes(kernel);
+  stage.tile = kernel.tile = ChooseTile(kernel, target);
+
+  CompiledStage& compiled = group.program.stages.emplace_back();
+  compiled.weight_bytes = Pack(stage, graph, target);
+  const auto* product = std::get_if<Product>(&stage.anchor);
+  compiled.domain = stage.domain;
+  compiled.views = RunTimeViews(stage);
+  compiled.window = stage.window;
+  compiled.panels = PanelsPerGroup(stage) * (product != nullptr ? product->groups : 1);
+  compiled.tile_points = stage.tile.points;
+  compiled.name = !stage.name.empty() ? stage.name : stage.nodes.size() == 1 ? "copy" : "map";
+  compiled.sources = stage.sources;
+  Estimate(stage, target, compiled);
+  Parameterizer(compiled.arguments).Run(kernel);
+  group.kernels.push_back(std::move(kernel));
+}
+
+// Counts the views of each buffer, and frees a constant when it loses its last.
+class BufferUses {
  public:
-  explicit ConstantUses(StageGraph& graph) : graph_(graph), uses_(graph.buffers.size()) {
+  explicit BufferUses(StageGraph& graph) : graph_(graph) {
     for (const StageResult& result : graph.results) ++uses_[result.buffer];
-    for (const Stage& stage : graph.stages) {
-      for (const View& view : stage.views) {
-        if (view.buffer >= 0) ++uses_[view.buffer];
-      }
-    }
+    for (const Stage& stage : graph.stages) Add(stage.views);
   }
 
-  void Drop(int buffer) {
-    if (--uses_[buffer] == 0) graph_.buffers[buffer] = {DataType::kFloat32, 0};
+  void Add(const std::vector<View>& views) {
+    for (const View& view : views) ++uses_[view.buffer];
+  }
+
+  // `views` is brought up to date.
+  void Update(std::vector<View>& views, const Stage& stage) {
+    Add(stage.views);
+    for (const View& view : std::exchange(views, stage.views)) {
+      if (--uses_[view.buffer] == 0) graph_.buffers[view.buffer] = {DataType::kFloat32, 0};
+    }
   }
 
  private:
   StageGraph& graph_;
-  std::vector<int> uses_;
+  std::unordered_map<int, int> uses_;
 };
 
 }  // namespace
 
 ScheduledGroup Schedule(StageGraph graph, const Target& target) {
   ScheduledGroup group;
-  ConstantUses constants(graph);
+  OrderStages(graph);
+  BufferUses uses(graph);
   for (Stage& stage : graph.stages) {
+    std::vector<View> views = stage.views;
     std::visit(OperandFitter{stage, graph}, stage.anchor);
-    ChooseAxes(stage, target);
-    Stage kernel = stage;
-    JoinPointAxes(kernel);
-    stage.tile = kernel.tile = ChooseTile(kernel, target);
-
-    CompiledStage& compiled = group.program.stages.emplace_back();
-    compiled.weight_bytes = Pack(stage, graph, target);
-    for (size_t i = 0; i < stage.views.size(); ++i) {
-      if (stage.views[i].buffer != kernel.views[i].buffer) constants.Drop(kernel.views[i].buffer);
+    if (std::optional<Stage> balance = PairProduct(stage, graph, target)) {
+      uses.Add(balance->views);
+      uses.Update(views, stage);
+      Append(*balance, graph, target, group);
     }
-    const auto* product = std::get_if<Product>(&stage.anchor);
-    compiled.domain = stage.domain;
-    compiled.views = RunTimeViews(stage);
-    compiled.window = stage.window;
-    compiled.panels = PanelsPerGroup(stage) * (product != nullptr ? product->groups : 1);
-    compiled.tile_points = stage.tile.points;
-    compiled.name = !stage.name.empty() ? stage.name : stage.nodes.size() == 1 ? "copy" : "map";
-    compiled.sources = stage.sources;
-    Estimate(stage, target, compiled);
-    Parameterizer(compiled.arguments).Run(kernel);
-    group.kernels.push_back(std::move(kernel));
+    Append(stage, graph, target, group);
+    uses.Update(views, stage);
   }
   group.program.buffers = std::move(graph.buffers);
   group.program.results = std::move(graph.results);

@@ -14,8 +14,8 @@ struct ScheduledGroup {
   std::vector<Stage> kernels;
 };
 
-// Chooses each stage's axes and register tile, and packs its weights. The originals are freed as
-// it goes.
+// Orders the stages, chooses each one's axes and register tile, and packs its weights. The
+// originals are freed as it goes.
 ScheduledGroup Schedule(StageGraph graph, const Target& target);
 
 }  // namespace pir::cinn

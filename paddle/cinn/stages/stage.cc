@@ -18,7 +18,10 @@ struct AnchorPrinter {
   void operator()(const Product& p) const {
     os << "product of @" << p.input << " step " << p.input_step << " and @" << p.weights << " step "
        << p.weights_step << (p.packed ? " packed" : "") << ", depth " << p.depth << ", groups "
-       << p.groups;
+       << p.groups << " step " << p.group_step << (p.paired ? ", paired" : "");
+  }
+  void operator()(const Balance& b) const {
+    os << "balance of @" << b.input << " by @" << b.scales << ", depth " << b.depth;
   }
   void operator()(const Stencil& s) const {
     os << "stencil " << InfoOf(s.fn).name << " of @" << s.input << " and @" << s.weights;

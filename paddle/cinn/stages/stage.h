@@ -52,7 +52,21 @@ struct Product {
   Dim input_step;  // Along the depth.
   Dim weights_step;
   int64_t groups = 1;
+  Dim group_step;       // From one group's input to the next.
   bool packed = false;  // The weights are a constant, rearranged by PackWeights.
+  // See pairing.h. The input comes from a Balance stage. With n = depth / 3, the weights' rows are
+  // in the order 0, 1, 2n, 2, 3, 2n + 1, ..., then the rest, and then two more: minus the sum of
+  // the pairs' products, and what the filter was divided by.
+  bool paired = false;
+};
+
+// Copies each point's window for one group (a column) into a row, times `scales`, and brings it to
+// about unit length. Two numbers follow: minus the sum of the products of neighbours in its first
+// two thirds, and what it was divided by. It has no scalar expression.
+struct Balance {
+  int input;
+  int scales;
+  int64_t depth;
 };
 
 // A depthwise convolution, or a pooling if it has no weights.
@@ -90,7 +104,7 @@ struct Stage {
   // The first is the output. One without a buffer only serves a kIndex node.
   std::vector<View> views;
   std::vector<Node> nodes;  // Operands come first, and the last is stored.
-  std::variant<std::monostate, Reduction, Product, Stencil, Transform> anchor;
+  std::variant<std::monostate, Reduction, Product, Balance, Stencil, Transform> anchor;
   std::optional<Window> window;
 
   // The schedule.
@@ -101,6 +115,7 @@ struct Stage {
   std::string sources;
 
   const Dim& columns() const { return domain.back(); }
+  int64_t taps() const { return window ? window->taps[0] * window->taps[1] : 1; }
   bool has_anchor() const { return anchor.index() != 0; }
 };
 

@@ -40,7 +40,6 @@ Tile ChooseProductTile(const Stage& stage, const Product& product, const Target&
   const Dim columns = FloorDiv(stage.columns(), product.groups);
   const int64_t wanted =
       columns.is_constant() ? std::max<int64_t>(columns.value(), 1) : 12 * target.lanes;
-  const int64_t taps = stage.window ? stage.window->taps[0] * stage.window->taps[1] : 1;
   const int64_t depth = product.depth.is_constant() ? product.depth.value() : 64;
   // Each point of a tile needs a general register of its own if its stride is not a constant.
   const bool fixed_stride =
@@ -52,7 +51,7 @@ Tile ChooseProductTile(const Stage& stage, const Product& product, const Target&
   for (int shared = 1; shared <= target.lanes; shared *= 2) {
     if (shared > 1 && (!product.packed || product.input_step != 1 || depth % shared != 0)) break;
     const int64_t all = DivideUp(wanted * shared, target.lanes);
-    const auto steps = static_cast<double>(taps * depth / shared);
+    const auto steps = static_cast<double>(stage.taps() * depth / shared);
     for (int64_t vectors = shared > 1 ? all : 1; vectors <= std::min<int64_t>(all, 8); ++vectors) {
       const bool in_l1 = steps * static_cast<double>(vectors * target.lanes * 4) <= 24 << 10;
       const auto cycles = [&](int64_t points) {
@@ -73,6 +72,29 @@ Tile ChooseProductTile(const Stage& stage, const Product& product, const Target&
         best = {static_cast<int>(points), static_cast<int>(vectors), shared,
                 std::min(vectors * target.lanes / shared, wanted)};
       }
+    }
+  }
+  return best;
+}
+
+// A step of three terms takes a cycle for each sum, if there are registers for its operands.
+Tile ChoosePairedTile(const Stage& stage, const Product& product, const Target& target) {
+  const int64_t columns = stage.columns().value() / product.groups;
+  Tile best;
+  double fewest = HUGE_VAL;
+  for (int vectors = 2; vectors <= std::min<int64_t>(3, DivideUp(columns, target.lanes));
+       ++vectors) {
+    const auto cycles = [&](int points) {
+      const double loads = 3.0 * (points + vectors);
+      return std::max({1.0 * points * vectors, loads / 2, 2 * kLatency}) + loads / 32 + 0.5;
+    };
+    const int spare = target.registers - 4 - PairedWeightRows(target) * vectors;
+    for (int points = 1; points <= spare / vectors; ++points) {
+      const double total = static_cast<double>(DivideUp(columns, int64_t{vectors} * target.lanes)) *
+                           CyclesPerPoint(RowLength(stage), points, cycles(points), cycles(1));
+      if (total >= fewest) continue;
+      fewest = total;
+      best = {points, vectors, 1, std::min<int64_t>(int64_t{vectors} * target.lanes, columns)};
     }
   }
   return best;
@@ -110,8 +132,9 @@ Tile ChooseStencilTile(const Stage& stage, const Target& target) {
 
 Tile ChooseTile(const Stage& stage, const Target& target) {
   if (const auto* product = std::get_if<Product>(&stage.anchor)) {
-    return ChooseProductTile(stage, *product, target);
+    return (product->paired ? ChoosePairedTile : ChooseProductTile)(stage, *product, target);
   }
+  if (std::holds_alternative<Balance>(stage.anchor)) return {.columns = 1};
   if (std::holds_alternative<Stencil>(stage.anchor)) return ChooseStencilTile(stage, target);
   if (std::holds_alternative<Transform>(stage.anchor)) {
     return {.columns = std::min<int64_t>(stage.columns().value(), target.lanes)};
