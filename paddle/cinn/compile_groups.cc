@@ -117,8 +117,9 @@ void CompileGroups(Program& program, const CompileOptions& options) {
   EraseUnusedParameters(program);
 
   Library library(options);
+  Arena weights;
   for (Job& job : jobs) {
-    job.scheduled = Schedule(std::move(job.graph), options.target);
+    job.scheduled = Schedule(std::move(job.graph), options.target, weights);
     for (const Stage& kernel : job.scheduled.kernels) job.kernels.push_back(library.Add(kernel));
   }
   const std::shared_ptr<const void> code = library.Build();

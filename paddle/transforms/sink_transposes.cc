@@ -56,29 +56,37 @@ Order DominantOrder(const Operation& op) {
   return order;
 }
 
-// The order in which a reshape's result lies if its operand lies in `order`. It is empty if axes
-// that the reshape joins are not stored together.
-Order ReshapedOrder(const Shape& from, const Shape& to, Order order) {
-  std::erase_if(order, [&](int64_t axis) { return from[axis] == 1; });
-  const std::vector<prim::ReshapeGroup> groups = prim::ReshapeGroups(from, to);
-  Order result;
-  for (auto next = order.begin(); next != order.end();) {
-    const auto group = std::ranges::find_if(
-        groups, [&](const auto& g) { return !g.from.empty() && g.from[0] == *next; });
-    if (group == groups.end() || order.end() - next < std::ssize(group->from) ||
-        !std::equal(group->from.begin(), group->from.end(), next)) {
-      return {};
-    }
-    result.insert(result.end(), group->to.begin(), group->to.end());
-    next += std::ssize(group->from);
-  }
-  // An axis of extent 1 can go anywhere. Ahead of the next one is where a convolution wants it.
-  for (int64_t axis = std::ssize(to) - 1; axis >= 0; --axis) {
+// `axes`, and the axes of extent 1 that it lacks. Those can go anywhere, and ahead of the next axis
+// is where a convolution wants them.
+Order WithUnitAxes(Order result, int64_t rank) {
+  for (int64_t axis = rank - 1; axis >= 0; --axis) {
     if (std::ranges::count(result, axis) > 0) continue;
     const auto place = axis == 0 ? result.begin() : std::ranges::find(result, axis + 1);
     result.insert(place == result.end() && !result.empty() ? place - 1 : place, axis);
   }
   return result;
+}
+
+// The orders of a reshape's operand and result that are closest to `order`. Axes that it joins have
+// to lie together, and go where the first of them lay.
+std::pair<Order, Order> ReshapeOrders(const Shape& from, const Shape& to, const Order& order) {
+  const Ints position = Inverse(order);
+  std::vector<prim::ReshapeGroup> groups = prim::ReshapeGroups(from, to);
+  std::ranges::sort(groups, {}, [&](const prim::ReshapeGroup& group) {
+    int64_t first = INT64_MAX;
+    for (const int axis : group.from) first = std::min(first, position[axis]);
+    return first;
+  });
+  Order operand;
+  Order result;
+  for (const prim::ReshapeGroup& group : groups) {
+    operand.insert(operand.end(), group.from.begin(), group.from.end());
+    result.insert(result.end(), group.to.begin(), group.to.end());
+  }
+  Order kept = order;
+  std::erase_if(kept, [&](int64_t axis) { return from[axis] == 1; });
+  return {kept == operand ? order : WithUnitAxes(operand, std::ssize(from)),
+          WithUnitAxes(result, std::ssize(to))};
 }
 
 // The op applied to operands that are stored in `order`, which is changed to the result's. Returns
@@ -97,6 +105,8 @@ Var ApplyInOrder(Operation* op, Order& order) {
     return prim::Concat(all_stored(), position[concat.axis()]);
   }
   if (auto gather = op->dyn_cast<prim::GatherOp>()) {
+    // Whole rows are gathered as vectors, but single elements one by one.
+    if (order.back() == gather.axis() && gather.axis() + 1 < std::ssize(order)) return {};
     return prim::Gather(stored(0), stored(1), position[gather.axis()]);
   }
   if (auto broadcast = op->dyn_cast<prim::BroadcastOp>()) {
@@ -118,10 +128,9 @@ Var ApplyInOrder(Operation* op, Order& order) {
     return x;
   }
   const auto reshape = op->dyn_cast<prim::ReshapeOp>();
-  const Order reshaped = ReshapedOrder(ShapeOf(reshape.x()), reshape.shape(), order);
-  if (reshaped.empty()) return {};
-  const Var x = stored(0);
-  order = reshaped;
+  const auto [operand, result] = ReshapeOrders(ShapeOf(reshape.x()), reshape.shape(), order);
+  const Var x = Stored(reshape.x(), operand);
+  order = result;
   return nd::Reshape(x, Permuted(reshape.shape(), order));
 }
 

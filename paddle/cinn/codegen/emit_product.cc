@@ -15,7 +15,9 @@ constexpr DataType kFloat = DataType::kFloat32;
 constexpr int64_t kUnrolledMultiplies = 48;
 // Weights larger than this are fetched ahead, as they cannot have stayed in L2.
 constexpr int64_t kPrefetchedBytes = 128 << 10;
-constexpr int64_t kLineFloats = 16;
+// While one panel is in use the next is fetched, evenly over all the steps of all the tiles: a
+// burst of fetches would stall the core. A step fetches at most a line.
+constexpr int64_t kMaxFetchStep = 16;
 
 class ProductEmitter {
  public:
@@ -36,6 +38,10 @@ class ProductEmitter {
 
   void Emit() {
     const Ptr ahead = Local(DataType::kInt64, 1);
+    if (prefetches_) {
+      const Val steps = Max(Quotient(kernel_.points(), tile_.points), 1) * steps_;
+      fetch_step_ = Min(Quotient(steps + (panel_floats_ - 1), steps), kMaxFetchStep);
+    }
     For(kernel_.first_panel(), kernel_.end_panel(), 1, [&](const Val& panel) {
       EnterPanel(panel);
       if (prefetches_) ahead.Store((weights_ + panel_floats_).address());
@@ -45,9 +51,12 @@ class ProductEmitter {
         // A lone point takes as long as its sums' latency, and a tile as long as its multiplies.
         const int64_t singles = (tile_.points * tile_.vectors - 1) / std::max(8, 2 * tile_.vectors);
         kernel_.ForEachTile(row, singles, [&](const Val& first, int points) {
-          if (prefetches_ && points == tile_.points) PrefetchFrom(ahead);
-          EmitTile(row.position.With(kernel_.point_axis(), {first}), points, slider);
           ahead_.reset();
+          if (prefetches_ && points == tile_.points) {
+            ahead_ = Ptr::FromAddress(ahead.Load(), kFloat);
+            ahead.Store((*ahead_ + fetch_step_ * steps_).address());
+          }
+          EmitTile(row.position.With(kernel_.point_axis(), {first}), points, slider);
         });
       });
     });
@@ -83,14 +92,6 @@ class ProductEmitter {
                      ? LanesFor(std::min<int64_t>(lanes_, tile_.columns - start))
                      : LanesBelow(kernel_.Size(stage_.columns()) - column_ - start, lanes_));
     }
-  }
-
-  // Each tile fetches one line a step of the next panel, until all of that has been fetched.
-  void PrefetchFrom(const Ptr& ahead) {
-    const Val next = ahead.Load();
-    const Val more = next < (weights_ + 2 * panel_floats_).address();
-    ahead_ = Select(more, Ptr::FromAddress(next, kFloat), weights_);
-    ahead.Store(next + steps_ * kLineFloats * 4);
   }
 
   void EmitTile(const Position& start, int points, const std::optional<Slider>& slider) {
@@ -157,7 +158,7 @@ class ProductEmitter {
     For(0, kernel_.Size(steps), unroll, sums, [&](const Val& k) {
       const Ptr row = weights + k * weights_step;
       for (int64_t u = 0; u < unroll; ++u) {
-        if (ahead_) (*ahead_ + (done + k) * kLineFloats + u * kLineFloats).Prefetch();
+        if (ahead_) (*ahead_ + (done + k + u) * fetch_step_).Prefetch();
         Vals w;
         for (int j = 0; j < tile_.vectors; ++j)
           w.push_back(LoadWeights(row + weights_step * u + j * lanes_, j));
@@ -196,7 +197,7 @@ class ProductEmitter {
                [](const Val& x, const Val& w, const Val& /*sum*/) { return x + w; });
     const bool interleaves = PairedWeightRows(kernel_.target()) == 3;
     For(0, steps_, 1, sums, [&](const Val& k) {
-      if (ahead_) (*ahead_ + k * kLineFloats).Prefetch();
+      if (ahead_) (*ahead_ + k * fetch_step_).Prefetch();
       const Vals w0 = row(k * 3, 0);
       const Vals w1 = row(k * 3, 1);
       const Vals w2 = interleaves ? row(k * 3, 2) : Vals();
@@ -264,6 +265,7 @@ class ProductEmitter {
   int64_t panel_floats_ = 0;
   int64_t steps_ = 0;  // Of the loops over one panel.
   bool prefetches_ = false;
+  Val fetch_step_;  // In floats.
 
   // Of the current panel.
   Val column_;

@@ -52,6 +52,7 @@ class Kernel {
   int column_axis() const { return static_cast<int>(stage_.domain.size()) - 1; }
   Val Size(const Dim& dim) const;
 
+  Val points() const { return function_.Parameter(3) - function_.Parameter(2); }  // Of this call.
   // The panels of this call; known now if the stage has only one.
   Val first_panel() const { return first_panel_; }
   Val end_panel() const { return end_panel_; }

@@ -32,7 +32,7 @@ bool IsFasterPaired(const Stage& stage, const Product& product, const Target& ta
   const double plain = depth * vectors / 2;
   const double balancing = 3 * depth / target.lanes + 20 + 1.5 * vectors;
   return plain * (target.registers >= 32 ? kPairedTime : kPairedTimeWithFewRegisters) + balancing <
-         0.95 * plain;
+         0.92 * plain;
 }
 
 // One group's weights.
@@ -131,11 +131,12 @@ std::optional<Stage> PairProduct(Stage& stage, StageGraph& graph, const Target& 
 
   Stage balance{
       .domain = stage.domain, .window = stage.window, .name = "balance", .sources = stage.sources};
-  balance.domain.back() = groups;
+  balance.domain.back() = pitch;
   Shape strides = RowMajorStrides(balance.domain);
-  for (Dim& stride : strides) stride *= pitch;
-  View points = StridedView(
-      graph.AddBuffer(DataType::kFloat32, pir::Product(balance.domain) * pitch), strides);
+  strides.back() = 0;  // The groups take turns.
+  View points =
+      StridedView(graph.AddBuffer(DataType::kFloat32, pir::Product(balance.domain)), strides);
+  balance.domain.back() = groups;
   View scales = StridedView(graph.AddConstant(channels), Shape(strides.size(), 0));
   points.reach = scales.reach = pitch - 1;
   scales.strides.back() = pitch;
@@ -145,12 +146,10 @@ std::optional<Stage> PairProduct(Stage& stage, StageGraph& graph, const Target& 
   balance.anchor = Balance{.input = 1, .scales = 2, .depth = product->depth.value()};
 
   input = points;
-  input.strides.back() = 0;
-  input.reach = groups * pitch - 1;
   weights.buffer = graph.AddConstant(balanced);
   weights.offset = 0;
   stage.window.reset();
-  *product = {product->input, product->weights, depth, 1, columns, groups, pitch, true, true};
+  *product = {product->input, product->weights, depth, 1, columns, groups, 0, true, true};
   return balance;
 }
 

@@ -205,9 +205,8 @@ class Parameterizer {
   Shape& arguments_;
 };
 
-// Schedules a stage whose views are over its domain.
+// Schedules a stage whose axes have been chosen.
 void Append(Stage& stage, StageGraph& graph, const Target& target, ScheduledGroup& group) {
-  ChooseAxes(stage, target);
   Stage kernel = stage;
   JoinPointAxes(kernel);
   stage.tile = kernel.tile = ChooseTile(kernel, target);
@@ -219,6 +218,7 @@ void Append(Stage& stage, StageGraph& graph, const Target& target, ScheduledGrou
   compiled.views = RunTimeViews(stage);
   compiled.window = stage.window;
   compiled.panels = PanelsPerGroup(stage) * (product != nullptr ? product->groups : 1);
+  compiled.prepares_next = std::holds_alternative<Balance>(stage.anchor);
   compiled.tile_points = stage.tile.points;
   compiled.name = !stage.name.empty() ? stage.name : stage.nodes.size() == 1 ? "copy" : "map";
   compiled.sources = stage.sources;
@@ -254,14 +254,19 @@ class BufferUses {
 
 }  // namespace
 
-ScheduledGroup Schedule(StageGraph graph, const Target& target) {
+ScheduledGroup Schedule(StageGraph graph, const Target& target, Arena& weights) {
   ScheduledGroup group;
   OrderStages(graph);
   BufferUses uses(graph);
   for (Stage& stage : graph.stages) {
     std::vector<View> views = stage.views;
     std::visit(OperandFitter{stage, graph}, stage.anchor);
-    if (std::optional<Stage> balance = PairProduct(stage, graph, target)) {
+    std::optional<Stage> balance = PairProduct(stage, graph, target);
+    const ArenaScope packing(&weights);
+    // The two must have the same rows, and a window dictates its own.
+    if (!balance || !balance->window) ChooseAxes(stage, target);
+    if (balance) {
+      ChooseAxes(*balance, target);
       uses.Add(balance->views);
       uses.Update(views, stage);
       Append(*balance, graph, target, group);

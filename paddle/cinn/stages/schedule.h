@@ -4,6 +4,7 @@
 
 #include "paddle/cinn/stages/stage.h"
 #include "paddle/cinn/target.h"
+#include "paddle/runtime/allocator.h"
 
 namespace pir::cinn {
 
@@ -15,7 +16,8 @@ struct ScheduledGroup {
 };
 
 // Orders the stages, chooses each one's axes and register tile, and packs its weights. The
-// originals are freed as it goes.
-ScheduledGroup Schedule(StageGraph graph, const Target& target);
+// originals are freed as it goes. Packed weights lie in `weights` in the order of their use, so
+// that they share huge pages, and fetching past the end of one layer's brings the next layer's.
+ScheduledGroup Schedule(StageGraph graph, const Target& target, Arena& weights);
 
 }  // namespace pir::cinn

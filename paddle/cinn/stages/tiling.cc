@@ -89,7 +89,7 @@ Tile ChoosePairedTile(const Stage& stage, const Product& product, const Target& 
       return std::max({1.0 * points * vectors, loads / 2, 2 * kLatency}) + loads / 32 + 0.5;
     };
     const int spare = target.registers - 4 - PairedWeightRows(target) * vectors;
-    for (int points = 1; points <= spare / vectors; ++points) {
+    for (int points = 1; points <= std::min(spare / vectors, 8); ++points) {
       const double total = static_cast<double>(DivideUp(columns, int64_t{vectors} * target.lanes)) *
                            CyclesPerPoint(RowLength(stage), points, cycles(points), cycles(1));
       if (total >= fewest) continue;

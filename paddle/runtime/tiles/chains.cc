@@ -11,6 +11,7 @@ namespace {
 
 // Growing a chain takes time in proportion to its length, and a longer one would gain nothing.
 constexpr int kMaxChainRuns = 48;
+constexpr int kMaxTasksPerThread = 8;
 constexpr Range kAllPanels = {0, INT64_MAX};
 
 // A run reads what an earlier run writes.
@@ -108,6 +109,14 @@ class ChainPlanner {
     return Work(first, end) < cost::kMinParallel ? 1 : threads_;
   }
 
+  double BandWork(int first, int end, int task, int tasks) const {
+    double cycles = 0;
+    for (int run = first; const Range rows : Band(first, end, task, tasks)) {
+      cycles += nodes_[run++].cycles_per_row * static_cast<double>(rows.size());
+    }
+    return cycles;
+  }
+
   // How long the slowest thread takes.
   double Makespan(int first, int end) const {
     const int tasks = TaskCount(first, end);
@@ -115,15 +124,25 @@ class ChainPlanner {
       const int64_t points = nodes_[first].rows * nodes_[first].points_per_row;
       return Work(first, end) / static_cast<double>(std::min<int64_t>(tasks, points));
     }
-    double slowest = 0;
-    for (const int task : {(tasks - 1) / 2, tasks - 1}) {
-      double cycles = 0;
-      for (int run = first; const Range rows : Band(first, end, task, tasks)) {
-        cycles += nodes_[run++].cycles_per_row * static_cast<double>(rows.size());
-      }
-      slowest = std::max(slowest, cycles);
+    return std::max(BandWork(first, end, (tasks - 1) / 2, tasks),
+                    BandWork(first, end, tasks - 1, tasks));
+  }
+
+  // Cores seldom run at one speed. With several tasks for each, the faster take over from the
+  // slower; so there are as many as cost next to nothing.
+  int FinerTaskCount(int first, int end) const {
+    const int threads = TaskCount(first, end);
+    const int64_t blocks =
+        nodes_[first].rows * nodes_[first].points_per_row / runs_[first].block_points;
+    for (int each = kMaxTasksPerThread; threads > 1 && each > 1; --each) {
+      const int tasks = threads * each;
+      if (Work(first, end) < tasks * cost::kMinTask || blocks < 2 * tasks) continue;
+      if (end == first + 1) return tasks;
+      double first_thread = 0;
+      for (int task = 0; task < each; ++task) first_thread += BandWork(first, end, task, tasks);
+      if (first_thread < 1.005 * Makespan(first, end)) return tasks;
     }
-    return slowest;
+    return threads;
   }
 
   // What adding a run to a chain does for memory.
@@ -163,15 +182,15 @@ class ChainPlanner {
       const Link link = LinkTo(first, end);
       weights += WeightBytes(program_, runs_[end]);
       rings += link.ring_bytes;
-      // Overflowing L2 is worth it only to keep a large tensor out of main memory.
+      // Overflowing L2 by much is worth it only to keep a large tensor out of main memory.
       const bool large = link.whole_bytes > caches.l3 / 4 && link.ring_bytes < link.whole_bytes / 4;
-      if (!link.possible || weights > caches.l3 / 4 || (weights + rings > caches.l2 && !large))
+      if (!link.possible || weights > caches.l3 / 4 || (weights + rings > 2 * caches.l2 && !large))
         break;
 
       const double bytes = static_cast<double>(link.whole_bytes) / threads_;
       const double traffic = link.whole_bytes / threads_ < caches.l2 / 4
                                  ? 0
-                                 : bytes * (large ? 2 * cost::kByteFromMemory : cost::kByteFromL3);
+                                 : bytes * (large ? cost::kByteFromMemory : cost::kByteFromL3);
       const double joined = Makespan(first, end + 1);
       if (joined > makespan + Makespan(end, end + 1) + cost::kBarrier + traffic) break;
       makespan = joined;
@@ -182,8 +201,8 @@ class ChainPlanner {
   // A run alone can be cut at any point, and across its panels.
   std::vector<Task> SplitRun(int run) const {
     const int parts = runs_[run].panel_parts;
-    const SizedStage& stage = program_.stages[runs_[run].first_stage];
-    const int64_t ranges = parts > 1 ? threads_ / parts : TaskCount(run, run + 1);
+    const SizedStage& stage = program_.stages[runs_[run].end_stage - 1];
+    const int64_t ranges = parts > 1 ? threads_ / parts : FinerTaskCount(run, run + 1);
     std::vector<Task> tasks;
     for (int64_t i = 0; i < ranges * parts; ++i) {
       const Range points = Share(stage.points(), i / parts, ranges);
@@ -303,7 +322,7 @@ class ChainPlanner {
   }
 
   std::vector<Task> SplitChain(const Chain& chain) {
-    const int count = TaskCount(chain.first_run, chain.end_run);
+    const int count = FinerTaskCount(chain.first_run, chain.end_run);
     std::vector<Ring> rings = FindRings(chain);
     std::vector<Task> by_rows;
     for (int task = 0; task < count; ++task) {
@@ -313,7 +332,7 @@ class ChainPlanner {
     for (size_t i = 0; i < rings.size(); ++i) {
       if (rings[i].unit == 0 || rings[i].live == 0) continue;
       const int64_t period = RoundUp(rings[i].live, rings[i].unit);
-      if (period * count <= 2 * program_.buffers[i].size) {
+      if (period * std::min(count, threads_) <= 2 * program_.buffers[i].size) {
         placements_[i] = {Placement::Kind::kRing, 0, period};
       }
     }

@@ -9,6 +9,7 @@ namespace {
 
 // No machine has this much, and below it no product of an index and a stride overflows.
 constexpr int64_t kMaxElements = int64_t{1} << 44;
+constexpr int64_t kMaxSetupBytes = 1 << 20;
 
 // The pitch with which the leading `axes` step through the buffer, if they do so evenly and what
 // one step touches ends before the next; else zero.
@@ -24,6 +25,24 @@ int64_t Pitch(const Ints& domain, const Ints& strides, const Ints& divisors, siz
   }
   if (steps == 1) return kMaxElements;  // One step, which may touch anything.
   return end <= pitch ? pitch : 0;
+}
+
+SizedStage Size(const CompiledStage& stage, int index, const Ints& domain,
+                std::span<const int64_t> symbols) {
+  SizedStage sized{
+      .index = index,
+      .rows = domain[0] * domain[1],
+      .points_per_row =
+          std::accumulate(domain.begin() + 2, domain.end() - 1, int64_t{1}, std::multiplies()),
+      .panels = stage.panels.Evaluate(symbols),
+      .prepares_next = stage.prepares_next,
+      .has_window = stage.window.has_value(),
+      .tile_points = stage.tile_points,
+      .weight_bytes = stage.weight_bytes,
+      .cycles_per_point = static_cast<double>(stage.cycles_per_point.Evaluate(symbols) + 1)};
+  sized.footprints.reserve(stage.views.size());
+  for (const View& view : stage.views) sized.footprints.emplace_back(stage, view, domain, symbols);
+  return sized;
 }
 
 }  // namespace
@@ -98,24 +117,37 @@ SizedProgram::SizedProgram(const StageProgram& program, std::span<const int64_t>
   }
   for (const StageResult& result : program.results) buffers[result.buffer].is_temporary = false;
 
-  for (const CompiledStage& stage : program.stages) {
+  std::vector<bool> is_fixed;
+  for (const StageBuffer& buffer : program.buffers)
+    is_fixed.push_back(static_cast<bool>(buffer.constant));
+  std::vector<int> writers(buffers.size());
+  for (const CompiledStage& stage : program.stages) ++writers[stage.views[0].buffer];
+
+  int64_t setup_bytes = 0;
+  for (int index = 0; index < std::ssize(program.stages); ++index) {
+    const CompiledStage& stage = program.stages[index];
     const Ints domain = Evaluate(stage.domain, symbols);
     if (std::ranges::min(domain) <= 0) continue;
-    const int position = static_cast<int>(stages.size());
-    SizedStage& sized = stages.emplace_back(SizedStage{
-        .index = static_cast<int>(&stage - program.stages.data()),
-        .rows = domain[0] * domain[1],
-        .points_per_row =
-            std::accumulate(domain.begin() + 2, domain.end() - 1, int64_t{1}, std::multiplies()),
-        .panels = stage.panels.Evaluate(symbols),
-        .tile_points = stage.tile_points,
-        .weight_bytes = stage.weight_bytes,
-        .cycles_per_point = static_cast<double>(stage.cycles_per_point.Evaluate(symbols) + 1)});
-    for (const View& view : stage.views) {
-      sized.footprints.emplace_back(stage, view, domain, symbols);
-      buffers[view.buffer].last_user = position;
+    SizedStage sized = Size(stage, index, domain, symbols);
+    const int written = sized.output().buffer();
+    SizedBuffer& output = buffers[written];
+    const auto reads_fixed = [&](const Footprint& input) { return is_fixed[input.buffer()]; };
+    if (output.is_temporary && writers[written] == 1 && !stage.prepares_next &&
+        setup_bytes + output.bytes() <= kMaxSetupBytes &&
+        std::ranges::all_of(sized.inputs(), reads_fixed)) {
+      setup_bytes += output.bytes();
+      is_fixed[written] = true;
+      output.is_temporary = false;
+      setup.push_back(std::move(sized));
+      continue;
     }
-    buffers[stage.views[0].buffer].writers.push_back(position);
+    const int position = static_cast<int>(stages.size());
+    for (const Footprint& footprint : sized.footprints) {
+      // Taking turns with the next stage, it is still reading when that writes.
+      buffers[footprint.buffer()].last_user = position + (stage.prepares_next ? 1 : 0);
+    }
+    output.writers.push_back(position);
+    stages.push_back(std::move(sized));
   }
 }
 

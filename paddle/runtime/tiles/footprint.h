@@ -61,6 +61,8 @@ struct SizedStage {
   int64_t rows;
   int64_t points_per_row;
   int64_t panels;
+  bool prepares_next;
+  bool has_window;
   int64_t tile_points;
   int64_t weight_bytes;
   double cycles_per_point;
@@ -74,7 +76,7 @@ struct SizedStage {
 struct SizedBuffer {
   int64_t size;  // In elements.
   int64_t element_bytes;
-  bool is_temporary;  // Not an operand, a constant or a result.
+  bool is_temporary;  // Not an operand, a constant, a result or part of the setup.
   // Positions in SizedProgram::stages, ascending.
   std::vector<int> writers;
   int last_user = -1;
@@ -85,7 +87,10 @@ struct SizedBuffer {
 struct SizedProgram {
   SizedProgram(const StageProgram& program, std::span<const int64_t> symbols);
 
-  std::vector<SizedStage> stages;  // Without those that have nothing to compute.
+  // Small stages that depend on sizes and constants alone, such as an interpolation's indices. They
+  // run once for each shape, and their buffers are kept.
+  std::vector<SizedStage> setup;
+  std::vector<SizedStage> stages;  // The rest, but for those that have nothing to compute.
   std::vector<SizedBuffer> buffers;
   CacheSizes caches;
 };

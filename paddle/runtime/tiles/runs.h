@@ -14,6 +14,10 @@ inline std::span<const SizedStage> StagesOf(const SizedProgram& program, const R
   return std::span(program.stages).subspan(run.first_stage, run.end_stage - run.first_stage);
 }
 
+// The end of the block that `points` begin with. Blocks are even in size, and a window's do not
+// leave a few points of a row on their own.
+int64_t BlockEnd(const SizedProgram& program, const Run& run, Range points);
+
 double CyclesPerPoint(const SizedProgram& program, const Run& run);
 int64_t WeightBytes(const SizedProgram& program, const Run& run);
 

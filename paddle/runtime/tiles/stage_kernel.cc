@@ -36,6 +36,7 @@ class StageKernel::Runner : public Instance {
   }
 
   Tensors Run(std::span<const Tensor> inputs, std::span<const int64_t> symbols) override {
+    const DenormalScope flush(true);
     Prepare(symbols);
     for (const int index : input_buffers_) {
       const StageBuffer& buffer = program_.buffers[index];
@@ -50,7 +51,6 @@ class StageKernel::Runner : public Instance {
     const std::shared_ptr<void> memory = bytes > 0 ? Allocate(bytes) : nullptr;
     workspace_ = static_cast<std::byte*>(memory.get());
 
-    const DenormalScope flush(true);
     for (const Chain& chain : plan_->chains) {
       if (chain.tasks.size() == 1) {
         RunTask(chain.tasks[0], 0);
@@ -85,6 +85,7 @@ class StageKernel::Runner : public Instance {
     ready_ = false;
     if (replan) Replan(symbols);
     for (size_t i = 0; i < stages_.size(); ++i) BindStage(sized_->stages[i], symbols, stages_[i]);
+    for (const SizedStage& stage : sized_->setup) RunSetup(stage, symbols);
     ready_ = true;
   }
 
@@ -99,6 +100,13 @@ class StageKernel::Runner : public Instance {
       addresses_[i] = program_.buffers[i].constant.data();
       if (program_.buffers[i].input >= 0) input_buffers_.push_back(i);
     }
+    kept_.clear();
+    for (const SizedStage& stage : sized_->setup) {
+      const ArenaScope outlives_the_run(nullptr);
+      const int buffer = stage.output().buffer();
+      addresses_[buffer] = static_cast<std::byte*>(
+          kept_.emplace_back(Allocate(sized_->buffers[buffer].bytes())).get());
+    }
     result_shapes_.clear();
     for (const StageResult& result : program_.results) {
       result_shapes_.push_back(Evaluate(result.shape, symbols));
@@ -107,6 +115,15 @@ class StageKernel::Runner : public Instance {
     for (const SizedStage& stage : sized_->stages) views += stage.footprints.size();
     slots_.assign(threads_,
                   {std::vector<KernelBuffer>(views + 4), std::vector<double>(profile_.size())});
+  }
+
+  void RunSetup(const SizedStage& sized, std::span<const int64_t> symbols) {
+    Stage stage;
+    BindStage(sized, symbols, stage);
+    std::vector<KernelBuffer> buffers;
+    for (const Footprint& footprint : sized.footprints)
+      buffers.push_back(Locate(footprint, stage.offsets[buffers.size()], 0, 0));
+    Launch(sized, stage, buffers.data(), {0, sized.points()}, {0, sized.panels}, slots_[0]);
   }
 
   // Generated code checks no address, so this is where each view is held within its buffer.
@@ -179,51 +196,48 @@ class StageKernel::Runner : public Instance {
         for (KernelBuffer& block : std::span(slots_[slot].buffers.data(), buffer)) {
           if (block.limit == nullptr) block.data -= (begin - origin) * block.period;
         }
-        const Range points = {begin, BlockEnd(run, {begin, call.points.end})};
+        const Range points = {begin, BlockEnd(*sized_, run, {begin, call.points.end})};
         RunBlock(run, points, call.panels, slots_[slot]);
         origin = std::exchange(begin, points.end);
       }
     }
   }
 
-  // Blocks are even in size, and a window's do not leave a few points of a row on their own.
-  int64_t BlockEnd(const pir::Run& run, Range points) const {
-    const SizedStage& first = sized_->stages[run.first_stage];
-    const int64_t row = first.points_per_row;
-    int64_t unit = first.tile_points;
-    if (program_.stages[first.index].window) {
-      if (row <= run.block_points) {
-        return std::min(points.end, (points.begin + run.block_points) / row * row);
-      }
-      points.end = std::min(points.end, RoundUp(points.begin + 1, row));
-    }
-    if (points.size() <= run.block_points) return points.end;
-    for (const SizedStage& stage : StagesOf(*sized_, run)) {
-      if (run.block_points % stage.tile_points == 0)
-        unit = stage.tile_points > 1 ? stage.tile_points : unit;
-    }
-    const int64_t even = DivideUp(points.size(), DivideUp(points.size(), run.block_points));
-    return points.begin + std::min(RoundUp(even, unit), run.block_points);
-  }
-
   void RunBlock(const pir::Run& run, Range points, Range panels, Slot& slot) const {
-    using Clock = std::chrono::steady_clock;
     const KernelBuffer* buffers = slot.buffers.data();
     for (int i = run.first_stage; i < run.end_stage; ++i) {
-      const SizedStage& sized = sized_->stages[i];
-      const Clock::time_point start = profile_.empty() ? Clock::time_point() : Clock::now();
-      const int32_t failed = program_.stages[sized.index].function(
-          buffers, stages_[i].arguments.data(), points.begin, points.end, panels.begin,
-          std::min(panels.end, sized.panels));
-      PIR_REQUIRE(failed == 0, "an index is out of range, or an integer is divided by zero");
-      if (!profile_.empty()) {
-        slot.seconds[sized.index] += std::chrono::duration<double>(Clock::now() - start).count();
+      const SizedStage& stage = sized_->stages[i];
+      if (!stage.prepares_next) {
+        Launch(stage, stages_[i], buffers, points,
+               {panels.begin, std::min(panels.end, stage.panels)}, slot);
+        buffers += stage.footprints.size();
+        continue;
       }
-      buffers += sized.footprints.size();
+      const SizedStage& next = sized_->stages[++i];
+      const KernelBuffer* next_buffers = buffers + stage.footprints.size();
+      const int64_t each = next.panels / stage.panels;
+      const int64_t end = std::min(panels.end, next.panels);
+      for (int64_t group = panels.begin / each; group * each < end; ++group) {
+        Launch(stage, stages_[i - 1], buffers, points, {group, group + 1}, slot);
+        Launch(next, stages_[i], next_buffers, points,
+               {std::max(group * each, panels.begin), std::min((group + 1) * each, end)}, slot);
+      }
+      buffers = next_buffers + next.footprints.size();
     }
   }
 
-  // A stage is charged its mean time over the chain's tasks.
+  void Launch(const SizedStage& sized, const Stage& stage, const KernelBuffer* buffers,
+              Range points, Range panels, Slot& slot) const {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = profile_.empty() ? Clock::time_point() : Clock::now();
+    const int32_t failed = program_.stages[sized.index].function(
+        buffers, stage.arguments.data(), points.begin, points.end, panels.begin, panels.end);
+    PIR_REQUIRE(failed == 0, "an index is out of range, or an integer is divided by zero");
+    if (!profile_.empty())
+      slot.seconds[sized.index] += std::chrono::duration<double>(Clock::now() - start).count();
+  }
+
+  // A stage is charged its mean time over the threads at work.
   void Account(const Chain& chain, std::span<const int64_t> symbols) {
     const int end = plan_->runs[chain.end_run - 1].end_stage;
     for (int i = plan_->runs[chain.first_run].first_stage; i < end; ++i) {
@@ -231,8 +245,8 @@ class StageKernel::Runner : public Instance {
       ProfileEntry& entry = profile_[stage.index];
       entry.calls += 1;
       for (Slot& slot : slots_) {
-        entry.seconds +=
-            std::exchange(slot.seconds[stage.index], 0) / static_cast<double>(chain.tasks.size());
+        entry.seconds += std::exchange(slot.seconds[stage.index], 0) /
+                         static_cast<double>(std::min<size_t>(chain.tasks.size(), threads_));
       }
       const int64_t flops = program_.stages[stage.index].flops_per_point.Evaluate(symbols);
       entry.flops += static_cast<double>(flops) * static_cast<double>(stage.points());
@@ -257,6 +271,7 @@ class StageKernel::Runner : public Instance {
   std::vector<Stage> stages_;
   std::vector<int> input_buffers_;
   std::vector<Ints> result_shapes_;
+  std::vector<std::shared_ptr<void>> kept_;  // What the setup wrote.
 
   std::vector<std::byte*> addresses_;  // Of the buffers that are outside the workspace.
   std::byte* workspace_ = nullptr;

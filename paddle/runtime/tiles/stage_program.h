@@ -62,6 +62,9 @@ struct CompiledStage {
   std::vector<View> views;  // The first is written, and the others are read.
   std::optional<Window> window;
   Dim panels;
+  // Its panels are the groups of the next stage's. It runs for each just before that stage does, so
+  // one group's worth of memory serves them all.
+  bool prepares_next = false;
   int64_t tile_points = 1;  // Ranges of a multiple of this run best.
 
   // Estimates, for scheduling and for profiles.

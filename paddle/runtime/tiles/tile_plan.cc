@@ -11,15 +11,17 @@
 namespace pir {
 namespace {
 
+// The odd cache lines keep equal blocks from lying a multiple of 4 KB apart, where they would
+// compete for the same sets.
+int64_t Padded(int64_t bytes) { return RoundUp(bytes, kAlignment) + 5 * kAlignment; }
+
 // Places each block at the lowest address that is free for as long as it lives. Blocks come in the
 // order in which they are first used.
 class Packer {
  public:
   int64_t Place(int64_t bytes, int first_use, int last_use) {
     std::erase_if(live_, [&](const auto& block) { return block.second.last_use < first_use; });
-    // The odd cache line keeps equal blocks from lying a multiple of 4 KB apart, where they would
-    // compete for the same sets.
-    bytes = RoundUp(bytes, kAlignment) + 5 * kAlignment;
+    bytes = Padded(bytes);
     int64_t offset = 0;
     for (const auto& [start, block] : live_) {
       if (start - offset >= bytes) break;
@@ -41,6 +43,27 @@ class Packer {
   int64_t size_ = 0;
 };
 
+// Reuses memory only for a block of the same size. Threads cut equal blocks alike, so each writes
+// lines that its own cache holds, and need not take them from another's.
+class SameSizePacker {
+ public:
+  int64_t Place(int64_t bytes, int first_use, int last_use) {
+    auto& blocks = by_size_[bytes];
+    auto free = blocks.begin();
+    const int64_t offset = free != blocks.end() && free->first < first_use
+                               ? blocks.extract(free).mapped()
+                               : std::exchange(size_, size_ + Padded(bytes));
+    blocks.emplace(last_use, offset);
+    return offset;
+  }
+
+  int64_t size() const { return size_; }
+
+ private:
+  std::map<int64_t, std::multimap<int, int64_t>> by_size_;  // Then by last use, to the offset.
+  int64_t size_ = 0;
+};
+
 }  // namespace
 
 TilePlan::TilePlan(const SizedProgram& program, int threads) : placements(program.buffers.size()) {
@@ -52,6 +75,8 @@ TilePlan::TilePlan(const SizedProgram& program, int threads) : placements(progra
     chain_of.resize(runs[chains[i].end_run - 1].end_stage, i);
 
   Packer workspace;
+  SameSizePacker small;
+  std::vector<Placement*> placed_small;
   for (const Chain& chain : chains) {
     Packer rings;
     Packer blocks;  // Runs take turns, so they share these.
@@ -69,6 +94,10 @@ TilePlan::TilePlan(const SizedProgram& program, int threads) : placements(progra
         } else if (placement.kind == Placement::Kind::kRing) {
           placement.offset = rings.Place(bytes, 0, 0);
           placed_rings.push_back(&placement);
+        } else if (threads > 1 && buffer.bytes() <= program.caches.l2) {
+          placement = {Placement::Kind::kWhole,
+                       small.Place(buffer.bytes(), chain_of[stage], chain_of[buffer.last_user])};
+          placed_small.push_back(&placement);
         } else {
           placement.kind = Placement::Kind::kWhole;
           placement.offset =
@@ -79,7 +108,8 @@ TilePlan::TilePlan(const SizedProgram& program, int threads) : placements(progra
     for (Placement* ring : placed_rings) ring->offset += blocks.size();
     scratch_bytes = std::max(scratch_bytes, blocks.size() + rings.size());
   }
-  workspace_bytes = workspace.size();
+  for (Placement* placement : placed_small) placement->offset += workspace.size();
+  workspace_bytes = workspace.size() + small.size();
 }
 
 }  // namespace pir

@@ -19,8 +19,10 @@ struct Run {
   int first_stage;  // Positions in SizedProgram::stages.
   int end_stage;
   int64_t block_points;
+  int64_t tile_points;  // Of its costliest stage.
   int64_t step_rows;    // How many rows one call does within a chain.
-  int panel_parts = 1;  // Above 1, threads share the panels out, and the run is a chain alone.
+  int panel_parts =
+      1;  // Above 1, threads share out the last stage's panels, and the run is a chain alone.
 };
 
 struct Call {
