@@ -4,7 +4,6 @@
 
 #include "paddle/cinn/codegen/emit.h"
 #include "paddle/cinn/codegen/window.h"
-#include "paddle/cinn/stages/tiling.h"
 #include "paddle/runtime/tiles/runs.h"
 
 namespace pir::cinn {
@@ -182,39 +181,32 @@ class ProductEmitter {
         w.push_back((first + (plus * tile_.vectors + j) * lanes_).Load({lanes_}));
       return w;
     };
-    // Updates point i's sums from its input at `k + plus`.
-    const auto update = [&](size_t i, const Val& k, int64_t plus, const Vals& w,
-                            const auto& combine) {
-      const Val x = inputs[i].At(k, plus).Load();
-      for (size_t j = 0; j < width; ++j)
-        sums[i * width + j] = combine(x, w[j], sums[i * width + j]);
-    };
-    const auto update_all = [&](const Val& k, int64_t plus, const Vals& w, const auto& combine) {
-      for (size_t i = 0; i < inputs.size(); ++i) update(i, k, plus, w, combine);
+    // Updates each point's sums from its input at `k + plus`.
+    const auto update = [&](const Val& k, int64_t plus, const Vals& w, const auto& combine) {
+      for (size_t i = 0; i < inputs.size(); ++i) {
+        const Val x = inputs[i].At(k, plus).Load();
+        for (size_t j = 0; j < width; ++j)
+          sums[i * width + j] = combine(x, w[j], sums[i * width + j]);
+      }
     };
 
-    update_all(0, depth, row(0, depth),
-               [](const Val& x, const Val& w, const Val& /*sum*/) { return x + w; });
-    const bool interleaves = PairedWeightRows(kernel_.target()) == 3;
+    update(0, depth, row(0, depth),
+           [](const Val& x, const Val& w, const Val& /*sum*/) { return x + w; });
     For(0, steps_, 1, sums, [&](const Val& k) {
       if (ahead_) (*ahead_ + k * fetch_step_).Prefetch();
       const Vals w0 = row(k * 3, 0);
       const Vals w1 = row(k * 3, 1);
-      const Vals w2 = interleaves ? row(k * 3, 2) : Vals();
       for (size_t i = 0; i < inputs.size(); ++i) {
         const Val x0 = inputs[i].At(k * 2, 0).Load();
         const Val x1 = inputs[i].At(k * 2, 1).Load();
         for (size_t j = 0; j < width; ++j)
           sums[i * width + j] = FmaInPlace(x0 + w1[j], x1 + w0[j], sums[i * width + j]);
-        // Of the point furthest away, so that it does not wait for the sums just begun.
-        if (interleaves)
-          update((i + inputs.size() / 2) % inputs.size(), k, 2 * steps_, w2, FmaInPlace);
       }
-      if (!interleaves) update_all(k, 2 * steps_, row(k * 3, 2), FmaInPlace);
+      update(k, 2 * steps_, row(k * 3, 2), FmaInPlace);
     });
-    for (int64_t k = 3 * steps_; k < depth; ++k) update_all(0, k, row(0, k), Fma);
-    update_all(0, depth + 1, row(0, depth + 1),
-               [](const Val& x, const Val& w, const Val& sum) { return sum * x * w; });
+    for (int64_t k = 3 * steps_; k < depth; ++k) update(0, k, row(0, k), Fma);
+    update(0, depth + 1, row(0, depth + 1),
+           [](const Val& x, const Val& w, const Val& sum) { return sum * x * w; });
   }
 
   Val LoadWeights(const Ptr& address, int vector) const {

@@ -88,8 +88,9 @@ Tile ChoosePairedTile(const Stage& stage, const Product& product, const Target& 
       const double loads = 3.0 * (points + vectors);
       return std::max({1.0 * points * vectors, loads / 2, 2 * kLatency}) + loads / 32 + 0.5;
     };
-    const int spare = target.registers - 4 - PairedWeightRows(target) * vectors;
-    for (int points = 1; points <= std::min(spare / vectors, 8); ++points) {
+    const int spare = target.registers - 4 - 2 * vectors;
+    // Larger tiles are no faster, and leave longer remainders.
+    for (int points = 1; points <= std::min(spare, vectors == 2 ? 16 : 18) / vectors; ++points) {
       const double total = static_cast<double>(DivideUp(columns, int64_t{vectors} * target.lanes)) *
                            CyclesPerPoint(RowLength(stage), points, cycles(points), cycles(1));
       if (total >= fewest) continue;

@@ -8,10 +8,6 @@ namespace pir::cinn {
 // The register tile with the fewest estimated cycles. The stage's point axes have been joined.
 Tile ChooseTile(const Stage& stage, const Target& target);
 
-// How many rows of weights a paired product holds at once. With all three of a step, its plain
-// terms can be spread among the pairs.
-inline int PairedWeightRows(const Target& target) { return target.registers >= 32 ? 3 : 2; }
-
 // For a product or a stencil: the panels that cover one group's columns. If there are several,
 // the last ends at the last column and so may overlap the one before.
 Dim PanelsPerGroup(const Stage& stage);
