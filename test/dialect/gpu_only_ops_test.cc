@@ -5,6 +5,7 @@
 #include <random>
 
 #include "paddle/dialect/pd_op/attention.h"
+#include "paddle/dialect/pd_op/boxes.h"
 #include "paddle/dialect/pd_op/normalization.h"
 
 namespace pir {
@@ -73,6 +74,50 @@ TEST(FusedSoftmaxMaskUpperTriangle, LetsARowSeeOnlyThePast) {
   EXPECT_NEAR(At(out, {0, 0, 0, 1}), 0, 1e-12);
   const double lead = At(x, {0, 0, 1, 0}) - At(x, {0, 0, 1, 1});
   EXPECT_NEAR(At(out, {0, 0, 1, 1}), 1 / (1 + std::exp(lead)), 1e-12);
+}
+
+TEST(FusedRotaryPositionEmbedding, TurnsNeighboursByTheirPosition) {
+  const Var q = Random({3, 1, 2, 4}, 1);
+  const auto [out, k, v] =
+      pd::FusedRotaryPositionEmbedding(q, {}, {}, {}, {}, {}, true, /*time_major=*/true, 100);
+  EXPECT_FALSE(k || v);
+  const double a = At(q, {2, 0, 1, 2});
+  const double b = At(q, {2, 0, 1, 3});
+  EXPECT_NEAR(At(out, {2, 0, 1, 2}), a * std::cos(0.2) - b * std::sin(0.2), 1e-12);
+  EXPECT_NEAR(At(out, {2, 0, 1, 3}), b * std::cos(0.2) + a * std::sin(0.2), 1e-12);
+}
+
+TEST(FusedRotaryPositionEmbedding, TurnsHalvesByTheGivenRows) {
+  const Var k = Random({2, 1, 1, 4}, 1);
+  const Var sin = Random({1, 5, 1, 4}, 2);
+  const Var cos = Random({1, 5, 1, 4}, 3);
+  const Var positions = nd::Iota(2, DataType::kInt64, 0, 2) + 3;
+  const Var out = std::get<1>(pd::FusedRotaryPositionEmbedding(Random({2, 1, 2, 4}, 4), k, {}, sin,
+                                                               cos, positions, false, false, 100));
+  const double a = At(k, {1, 0, 0, 1});
+  const double b = At(k, {1, 0, 0, 3});
+  EXPECT_NEAR(At(out, {1, 0, 0, 1}), a * At(cos, {0, 4, 0, 1}) - b * At(sin, {0, 4, 0, 1}), 1e-12);
+  EXPECT_NEAR(At(out, {1, 0, 0, 3}), b * At(cos, {0, 4, 0, 3}) + a * At(sin, {0, 4, 0, 3}), 1e-12);
+}
+
+TEST(FusedGemmEpilogue, AddsTheBiasBeforeTheActivation) {
+  const Var x = Random({8, 1}, 1);
+  const Var y = Random({2, 1}, 2);
+  const Var bias = Random({2}, 3);
+  const Var out = pd::FusedGemmEpilogue(x, y, bias, false, true, "relu");
+  for (int i = 0; i < 8; ++i) {
+    EXPECT_NEAR(At(out, {i, 1}), std::max(At(x, {i, 0}) * At(y, {1, 0}) + At(bias, {1}), 0.),
+                1e-12);
+  }
+}
+
+// Paddle's needs a level of detail on its input, which stored cases do not have.
+TEST(BoxClip, KeepsBoxesInTheOriginalImage) {
+  const Var boxes = nd::Reshape(nd::FromDims({-3, 2, 50, 50}, DataType::kFloat64), {1, 4});
+  const Var out = pd::BoxClip(boxes, nd::FromDims({21, 40, 2}, boxes.dtype()));
+  EXPECT_EQ((Floats{At(out, {0, 0}), At(out, {0, 1}), At(out, {0, 2}), At(out, {0, 3})}),
+            (Floats{0, 2, 19, 10}));
+  EXPECT_ANY_THROW(pd::BoxClip(boxes, Random({2, 3}, 1)));
 }
 
 TEST(SyncBatchNorm, UsesTheStoredStatistics) {

@@ -19,6 +19,8 @@ both_plans = pytest.mark.parametrize("optimise", [False, True], ids=["reference"
         ("product/mv", "x0", np.zeros((2, 5), "float32"), r"\[2, 5\]"),
         ("reduction/positions", "x0", np.zeros((2, 3, 0), "float32"), "is empty"),
         ("linalg/cholesky", "x0", np.full((2, 3, 3), np.nan), "not positive definite"),
+        ("debugging/assert", "x0", np.zeros((2, 2), "float32"), "assertion"),
+        ("debugging/assert", "x0", np.ones((9, 2), "float32"), "assertion"),
     ],
 )
 def test_bad_input_is_refused(case, name, value, message, optimise, tmp_path):

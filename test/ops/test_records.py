@@ -15,8 +15,11 @@ import document  # noqa: E402
 OPS = {op.name: op for ops in document.read_families().values() for op in ops}
 # Paddle's CPU predictor runs none of these.
 WITHOUT_ORACLE = [
+    "box_clip",
     "flash_attn",
+    "fused_gemm_epilogue",
     "fused_rms_norm_ext",
+    "fused_rotary_position_embedding",
     "fused_softmax_mask_upper_triangle",
     "pad2d",
     "rms_norm",

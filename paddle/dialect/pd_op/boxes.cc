@@ -13,6 +13,7 @@ namespace {
 
 // Real detectors have about ten.
 constexpr size_t kMaxPriorSettings = 256;
+constexpr int64_t kMaxPriors = kMaxPriorSettings * kMaxPriorSettings;
 
 Var Vector(const Floats& values, DataType dtype) {
   return Var(Tensor::Of(dtype, {std::ssize(values)}, Scalars(values.begin(), values.end())));
@@ -31,6 +32,28 @@ Var Cells(const Var& map) {
 
 Var SizeOfMap(const Var& map, DataType dtype) {
   return nd::FromDims({map.dim(3), map.dim(2)}, dtype);
+}
+
+// [x, y]: the distance between the centres of two cells, in pixels of the image.
+Var CellStep(const Var& map, const Var& image, double step_w, double step_h) {
+  if (step_w != 0 && step_h != 0) return Vector({step_w, step_h}, map.dtype());
+  return SizeOfMap(image, map.dtype()) / SizeOfMap(map, map.dtype());
+}
+
+Var Rows(const Floats& values, int64_t width, DataType dtype) {
+  return nd::Reshape(Vector(values, dtype), {std::ssize(values) / width, width});
+}
+
+Var BothCorners(const Var& points) { return nd::Concat({points, points}, -1); }
+
+std::tuple<Var, Var> WithVariances(const Var& boxes, const Floats& variances) {
+  PIR_REQUIRE(variances.size() == 4, "variances must be 4 numbers, not ", variances);
+  return {boxes, nd::BroadcastTo(Vector(variances, boxes.dtype()), boxes.shape())};
+}
+
+void CheckSettings(const Floats& sizes, const Floats& ratios) {
+  PIR_REQUIRE(std::max(sizes.size(), ratios.size()) <= kMaxPriorSettings,
+              "sizes and ratios are limited to ", kMaxPriorSettings, " numbers each");
 }
 
 // Distinct ratios, starting with 1.
@@ -71,22 +94,86 @@ std::tuple<Var, Var> PriorBox(const Var& input, const Var& image, const Floats& 
                               double step_h, double offset, bool min_max_aspect_ratios_order) {
   RequireRank(input, 4, "the input");
   RequireRank(image, 4, "the image");
-  PIR_REQUIRE(std::max(min_sizes.size(), aspect_ratios.size()) <= kMaxPriorSettings,
-              "min_sizes and aspect_ratios are limited to ", kMaxPriorSettings, " numbers");
+  CheckSettings(min_sizes, aspect_ratios);
   PIR_REQUIRE(max_sizes.empty() || max_sizes.size() == min_sizes.size(),
               "max_sizes and min_sizes differ in length");
-  PIR_REQUIRE(variances.size() == 4, "variances must be 4 numbers, not ", variances);
   const DataType dtype = input.dtype();
   const Floats edges = PriorEdges(min_sizes, max_sizes, ExpandRatios(aspect_ratios, flip),
                                   min_max_aspect_ratios_order);
+  const Var centres =
+      nd::Unsqueeze((Cells(input) + offset) * CellStep(input, image, step_w, step_h), 2);
+  const Var boxes =
+      (BothCorners(centres) + Rows(edges, 4, dtype)) / BothCorners(SizeOfMap(image, dtype));
+  return WithVariances(clip ? nd::Clamp(boxes, 0, 1) : boxes, variances);
+}
+
+std::tuple<Var, Var> DensityPriorBox(const Var& input, const Var& image, const Ints& densities,
+                                     const Floats& fixed_sizes, const Floats& fixed_ratios,
+                                     const Floats& variances, bool clip, double step_w,
+                                     double step_h, double offset, bool flatten_to_2d) {
+  RequireRank(input, 4, "the input");
+  RequireRank(image, 4, "the image");
+  CheckSettings(fixed_sizes, fixed_ratios);
+  PIR_REQUIRE(densities.size() == fixed_sizes.size(), "densities and fixed_sizes differ in length");
+  Floats halves, places, counts;  // Two, two and one for each prior.
+  for (size_t i = 0; i < densities.size(); ++i) {
+    const int64_t density = densities[i];
+    PIR_REQUIRE(density > 0, "densities must be positive, not ", densities);
+    for (const double ratio : fixed_ratios) {
+      PIR_REQUIRE(density <= (kMaxPriors - std::ssize(counts)) / density, "a cell is limited to ",
+                  kMaxPriors, " priors");
+      const double half = fixed_sizes[i] / 2;
+      for (int64_t point = 0; point < density * density; ++point) {
+        halves.insert(halves.end(), {half * std::sqrt(ratio), half / std::sqrt(ratio)});
+        places.insert(places.end(), {point % density + 0.5, point / density + 0.5});
+        counts.push_back(density);
+      }
+    }
+  }
+  const DataType dtype = input.dtype();
+  const Var step = CellStep(input, image, step_w, step_h);
+  // The grid is square, and its side and its pitch are whole pixels.
+  const Var side = nd::Floor(nd::Mean(step, {0}));
+  const Var grid = nd::Floor(side / Rows(counts, 1, dtype)) * Rows(places, 2, dtype) - side * 0.5;
+  const Var centres = nd::Unsqueeze((Cells(input) + offset) * step, 2) + grid;
+  const Var half = Rows(halves, 2, dtype);
   const Var size = SizeOfMap(image, dtype);
-  const Var step =
-      step_w == 0 || step_h == 0 ? size / SizeOfMap(input, dtype) : Vector({step_w, step_h}, dtype);
-  const Var centres = nd::Unsqueeze((Cells(input) + offset) * step, 2);
-  const Var offsets = nd::Reshape(Vector(edges, dtype), {std::ssize(edges) / 4, 4});
-  const Var boxes = (nd::Concat({centres, centres}, -1) + offsets) / nd::Concat({size, size}, 0);
-  return {clip ? nd::Clamp(boxes, 0, 1) : boxes,
-          nd::BroadcastTo(Vector(variances, dtype), boxes.shape())};
+  Var boxes = nd::Concat(
+      {nd::Maximum((centres - half) / size, 0), nd::Minimum((centres + half) / size, 1)}, -1);
+  if (clip) boxes = nd::Clamp(boxes, 0, 1);
+  if (flatten_to_2d) boxes = nd::Reshape(boxes, {boxes.dim(0) * boxes.dim(1) * boxes.dim(2), 4});
+  return WithVariances(boxes, variances);
+}
+
+std::tuple<Var, Var> AnchorGenerator(const Var& input, const Floats& anchor_sizes,
+                                     const Floats& aspect_ratios, const Floats& variances,
+                                     const Floats& stride, double offset) {
+  RequireRank(input, 4, "the input");
+  CheckSettings(anchor_sizes, aspect_ratios);
+  PIR_REQUIRE(stride.size() == 2, "stride must be 2 numbers, not ", stride);
+  Floats edges;
+  for (const double ratio : aspect_ratios) {
+    // A box of whole pixels with about the area of a cell, which each size then scales. Products
+    // are rounded to float32, since that decides which way a half goes.
+    const double width = std::round(std::sqrt(static_cast<float>(stride[0] * stride[1] / ratio)));
+    const double height = std::round(static_cast<float>(width * ratio));
+    for (const double size : anchor_sizes) {
+      const double x = (size / stride[0] * width - 1) / 2;
+      const double y = (size / stride[1] * height - 1) / 2;
+      edges.insert(edges.end(), {-x, -y, x, y});
+    }
+  }
+  const Var step = Vector(stride, input.dtype());
+  const Var centres = nd::Unsqueeze(Cells(input) * step + (step - 1) * offset, 2);
+  return WithVariances(BothCorners(centres) + Rows(edges, 4, input.dtype()), variances);
+}
+
+Var BoxClip(const Var& input, const Var& im_info) {
+  nd::RequireBoxes(input, input.rank(), "the input");
+  RequireEqual(im_info.numel(), 3, "im_info must describe one image, but is ", im_info);
+  const Var info = nd::Reshape(nd::Cast(im_info, input.dtype()), {3});
+  const Var size = nd::Floor(nd::Flip(FirstPair(info), 0) / nd::Slice(info, 0, 2, 1) + 0.5);
+  return nd::Maximum(nd::Minimum(input, BothCorners(size - 1)), 0);
 }
 
 Var BoxCoder(const Var& prior_box, const Var& prior_box_var, const Var& target_box,

@@ -9,6 +9,28 @@
   output: Tensor(out), Tensor(var)
   dtypes: Float
 
+# Each size is repeated on a grid of density by density points within a cell.
+- op: density_prior_box
+  args: >
+    (Tensor input, Tensor image, int[] densities, float[] fixed_sizes, float[] fixed_ratios,
+    float[] variances = [], bool clip = true, float step_w = 0, float step_h = 0,
+    float offset = 0.5, bool flatten_to_2d = false)
+  output: Tensor(boxes), Tensor(variances_out)
+  dtypes: Float
+
+- op: anchor_generator
+  args: >
+    (Tensor input, float[] anchor_sizes, float[] aspect_ratios, float[] variances,
+    float[] stride = [16, 16], float offset = 0.5)
+  output: Tensor(anchors), Tensor(variances_out)
+  dtypes: Float
+
+# `im_info` is [[height, width, scale]] of one resized image. The boxes are in the original.
+- op: box_clip
+  args: (Tensor input, Tensor im_info)
+  output: Tensor(output)
+  dtypes: Float
+
 - op: box_coder
   args: >
     (Tensor prior_box, Tensor? prior_box_var, Tensor target_box,

@@ -1,5 +1,7 @@
 #include "paddle/dialect/pd_op/cumulative.h"
 
+#include <cfloat>
+
 #include "paddle/dialect/nd/math.h"
 #include "paddle/dialect/prim/scan.h"
 
@@ -31,6 +33,20 @@ Var Cumsum(const Var& x, int64_t axis, bool flatten, bool exclusive, bool revers
 
 Var Cumprod(const Var& x, int64_t dim, bool exclusive, bool reverse) {
   return Running(ScalarOp::kMul, x, dim, exclusive, reverse);
+}
+
+Var Logcumsumexp(const Var& x, int64_t axis, bool flatten, bool exclusive, bool reverse) {
+  if (flatten) return Logcumsumexp(nd::Flatten(x), axis, false, exclusive, reverse);
+  if (x.rank() == 0) return nd::Reshape(Logcumsumexp(x, axis, true, exclusive, reverse), {});
+  if (reverse)
+    return nd::Flip(Logcumsumexp(nd::Flip(x, axis), axis, false, exclusive, false), axis);
+  Var rows = nd::MoveAxis(nd::Widen(x), axis, -1);
+  if (exclusive) {
+    // Paddle's empty sum is the lowest finite number.
+    const double lowest = rows.dtype() == DataType::kFloat32 ? -FLT_MAX : -DBL_MAX;
+    rows = nd::Slice(nd::Pad(rows, -1, 1, 0, lowest), -1, 0, x.dim(axis));
+  }
+  return nd::Cast(nd::MoveAxis(prim::LogSumScan(rows), -1, axis), x.dtype());
 }
 
 std::tuple<Var, Var> Cummax(const Var& x, int64_t axis, DataType dtype) {

@@ -9,6 +9,11 @@
   args: (Tensor x, int dim, bool exclusive = false, bool reverse = false)
   dtypes: Number
 
+- op: logcumsumexp
+  args: (Tensor x, int axis = -1, bool flatten = false, bool exclusive = false,
+         bool reverse = false)
+  dtypes: Float
+
 # The last of equals wins, and NaN beats any number.
 - op: cummax
   args: (Tensor x, int axis = -1, DataType dtype = int64)

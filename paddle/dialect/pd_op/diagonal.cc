@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "paddle/dialect/pd_op/gathering.h"
 #include "paddle/dialect/prim/prim.h"
 
 namespace pir::pd {
@@ -31,6 +32,10 @@ Var Embed(const Var& x, int64_t offset, double padding) {
   const Var padded = nd::Pad(x, -1, 0, Max(offset, -Dim(offset)));
   const Var on_diagonal = nd::Equal(Offsets(padded.dim(-1), padded.dim(-1)), Narrow(offset));
   return nd::Where(on_diagonal, nd::Unsqueeze(padded, offset < 0 ? -2 : -1), padding);
+}
+
+Var Coordinates(const Var& mask, DataType dtype) {
+  return nd::Cast(nd::SwapAxes(Nonzero(mask), 0, 1), dtype);
 }
 
 }  // namespace
@@ -69,6 +74,14 @@ Var DiagEmbed(const Var& input, int64_t offset, int64_t dim1, int64_t dim2) {
   Ints perm(places.size());
   for (int axis = 0; axis < matrices.rank(); ++axis) perm[places[axis]] = axis;
   return nd::Transpose(matrices, perm);
+}
+
+Var TrilIndices(int64_t rows, int64_t cols, int64_t offset, DataType dtype) {
+  return Coordinates(Offsets(rows, cols) <= Narrow(offset), dtype);
+}
+
+Var TriuIndices(int64_t row, int64_t col, int64_t offset, DataType dtype) {
+  return Coordinates(Offsets(row, col) >= Narrow(offset), dtype);
 }
 
 }  // namespace pir::pd

@@ -25,3 +25,12 @@
 
 - op: diag_embed
   args: (Tensor input, int offset = 0, int dim1 = -2, int dim2 = -1)
+
+# The rows and the columns of a triangle's elements: [2, count].
+- op: tril_indices
+  args: (int rows, int cols, int offset = 0, DataType dtype = int64)
+  dtypes: Bits
+
+- op: triu_indices
+  args: (int row, int col, int offset = 0, DataType dtype = int64)
+  dtypes: Bits

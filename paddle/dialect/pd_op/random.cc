@@ -50,6 +50,10 @@ Var Randint(const Shape& shape, int64_t low, int64_t high, DataType dtype) {
   return nd::Cast(nd::Cast(Draw(shape, DataType::kFloat64) * count, DataType::kInt64) + low, dtype);
 }
 
+Var Randperm(int64_t n, DataType dtype) {
+  return nd::Cast(std::get<1>(Topk(Draw({n}, DataType::kFloat64), n, -1, true)), dtype);
+}
+
 Var Bernoulli(const Var& x) { return nd::Cast(Draw(x.shape(), x.dtype()) < x, x.dtype()); }
 
 Var Multinomial(const Var& x, const Dim& num_samples, bool replacement) {

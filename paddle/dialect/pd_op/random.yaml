@@ -24,6 +24,10 @@
   args: (mutable Dim[] shape, int low, int high, DataType dtype = int64)
   dtypes: Bits
 
+- op: randperm
+  args: (int n, DataType dtype = int64)
+  dtypes: OrderedNumber
+
 - op: bernoulli
   args: (Tensor x)
   dtypes: Float

@@ -128,7 +128,11 @@ class Translator {
     for (const Node& result : op["O"]) {
       if (types.size() < record.results.size()) types.push_back(TypeOf(result));
     }
-    PIR_REQUIRE(!types.empty(), "the op has no results");
+    if (types.empty()) {
+      PIR_REQUIRE(importer_.context()->GetOpInfo(record.name).HasTrait<SideEffectTrait>(),
+                  "the op has no results");
+      types.emplace_back();
+    }
     const auto attribute = [&](const ArgRecord& arg) {
       const Node* found = FindAttribute(op, arg.name);
       return found != nullptr ? ReadAttribute(importer_.context(), *found) : Attribute();

@@ -96,7 +96,7 @@ constexpr Rule kRules[] = {
     {"allclose", "(Input, Other, Rtol/rtol, Atol/atol) -> Out[1]"},
     {"dist equal_all", "(X, Y) -> Out[1]"},
     {"cumsum", "(X, axis)"},
-    {"cumprod", "(X)"},
+    {"cumprod logcumsumexp", "(X)"},
     {"cummax cummin", "(x) -> out, indices"},
 
     // Linear algebra.

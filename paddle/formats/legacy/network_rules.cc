@@ -65,9 +65,16 @@ constexpr Rule kRules[] = {
     {"label_smooth", "(X, PriorDist)"},
     {"softmax_with_cross_entropy", "cross_entropy_with_softmax(Logits, Label) -> Softmax, Loss"},
 
+    // Fused layers.
+    {"fused_rotary_position_embedding", "(q, k, v, sin, cos, position_ids) -> out_q, out_k, out_v"},
+    {"fused_gemm_epilogue", "(X, Y, Bias)"},
+
     // Detection.
     {"yolo_box", "(X, ImgSize) -> Boxes, Scores"},
     {"prior_box", "(Input, Image) -> Boxes, Variances"},
+    {"density_prior_box", "(Input, Image) -> Boxes, Variances"},
+    {"anchor_generator", "(Input) -> Anchors, Variances"},
+    {"box_clip", "(Input, ImInfo) -> Output"},
     {"box_coder", "(PriorBox, PriorBoxVar, TargetBox) -> OutputBox"},
     {"nms", "(Boxes, threshold=iou_threshold) -> KeepBoxesIdxs"},
     {"multiclass_nms", "(BBoxes, Scores)"},

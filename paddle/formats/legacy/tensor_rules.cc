@@ -85,6 +85,8 @@ constexpr Rule kRules[] = {
     {"one_hot", "(X, depth_tensor/depth)", OneHot},
     {"sequence_mask", "(X, MaxLenTensor/maxlen) -> Y"},
     {"tril_triu", "tril(X)", TrilTriu},
+    {"tril_indices triu_indices", "() -> out"},
+    {"randperm", "()"},
     {"diag_v2", "diag(X)"},
     {"diag_embed diagonal", "(Input)"},
     {"shape", "(Input)"},
@@ -158,6 +160,8 @@ constexpr Rule kRules[] = {
     // Arrays.
     {"write_to_array", "array_write(Array, X, I)", WriteToArray},
     {"read_from_array", "array_read(X, I)"},
+    {"assert", "(Cond, Data) -> _"},
+    {"print", "(In)"},
     {"lod_array_length", "array_length(X)"},
     {"tensor_array_to_tensor", "array_to_tensor(X) -> Out, OutIndex"},
 };

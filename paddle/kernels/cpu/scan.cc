@@ -1,4 +1,6 @@
+#include <cmath>
 #include <functional>
+#include <numbers>
 #include <numeric>
 
 #include "paddle/kernels/cpu/fold.h"
@@ -26,11 +28,24 @@ void ScanWith(const Tensor& x, int axis, Tensor* out) {
   });
 }
 
+template <typename T>
+T LogAddExp(T a, T b) {
+  if (a == b) return a + std::numbers::ln2_v<T>;  // Infinities have no difference.
+  return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
+}
+
 }  // namespace
 
 void Scan(const Tensor& x, ScalarOp fn, int64_t axis, Tensor* out) {
   if (x.numel() == 0) return;
   DispatchFold(x.dtype(), fn, [&]<typename T, auto kFold>() { ScanWith<T, kFold>(x, axis, out); });
+}
+
+void LogSumScan(const Tensor& x, Tensor* out) {
+  if (x.numel() == 0) return;
+  if (x.dtype() == DataType::kFloat32)
+    return ScanWith<float, LogAddExp<float>>(x, x.rank() - 1, out);
+  ScanWith<double, LogAddExp<double>>(x, x.rank() - 1, out);
 }
 
 }  // namespace pir::cpu

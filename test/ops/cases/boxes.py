@@ -1,6 +1,7 @@
 from paddle.vision import ops
-from spec import Case, f32, given, i32
+from spec import Case, f32, given, i32, legacy
 
+VARIANCES = [0.1, 0.1, 0.2, 0.2]
 PRIORS = given([[0, 1, 4, 6], [2, 2, 3, 9], [-1, 0, 8, 2]])
 
 
@@ -10,6 +11,25 @@ def priors(x, image):
         ops.prior_box(x, image, [2.0], [4.0], [2.0], min_max_aspect_ratios_order=True),
         ops.prior_box(x, image, [3.0], steps=[4.0, 5.0], offset=0.25),
     ]
+
+
+def dense_priors(x, image):
+    common = {"densities": [3, 1], "fixed_sizes": [4.0, 9.0], "variances": VARIANCES}
+    return [
+        legacy("density_prior_box", {"Input": x, "Image": image}, "Boxes Variances", **common, **o)
+        for o in (
+            {"fixed_ratios": [1.0, 2.0], "clip": False},
+            {"fixed_ratios": [0.5], "step_w": 9.0, "step_h": 14.0, "offset": 0.25},
+            {"fixed_ratios": [1.0], "flatten_to_2d": True},
+        )
+    ]
+
+
+def anchors(x):
+    sizes = {"anchor_sizes": [32.0, 50.0], "aspect_ratios": [0.5, 1.0, 2.0], "stride": [16.0, 8.0]}
+    return legacy(
+        "anchor_generator", {"Input": x}, "Anchors Variances", variances=VARIANCES, **sizes
+    )
 
 
 def coded(code_type, **options):
@@ -36,4 +56,8 @@ CASES = {
     "yolo": Case(yolo(), f32((1, 2), 14, (2, 3), (3, 2)), SIZES),
     "yolo_unclipped": Case(yolo(clip_bbox=False, scale_x_y=1.2), f32((1, 2), 14, 2, 3), SIZES),
     "yolo_iou": Case(yolo(iou_aware=True, iou_aware_factor=0.3), f32((1, 2), 16, 2, 3), SIZES),
+    "density_prior_box": Case(
+        dense_priors, f32(1, 1, (2, 3), (3, 1)), f32(1, 1, (15, 9), (22, 5)), only="legacy"
+    ),
+    "anchor_generator": Case(anchors, f32(1, 1, (2, 3), (3, 1)), only="legacy"),
 }

@@ -21,4 +21,9 @@ CASES = {
     "extremes_tied": Case(
         lambda x: (x.cummax(0), x.cummin(0)), given([1, 1, 3, 0, 3, nan, 9, nan])
     ),
+    "logcumsumexp": Case(lambda x: [paddle.logcumsumexp(x, a) for a in (None, 1, -1)], BLOCK),
+    "logcumsumexp_far_apart": Case(paddle.logcumsumexp, given([-2000, -2000, 0, 1, 3000, 5])),
+    "logcumsumexp_flags": Case(
+        lambda x: [raw("logcumsumexp", x, 1, False, *f) for f in FLAGS], BLOCK, only="pir"
+    ),
 }

@@ -17,4 +17,7 @@ CASES = {
     "diag_of_matrix": Case(lambda x: [paddle.diag(x, k) for k in OFFSETS], MATRIX),
     "diag_of_vector": Case(lambda x: [paddle.diag(x, k, 7) for k in OFFSETS], i64((2, 3))),
     "diag_embed": Case(lambda x: [paddle.diag_embed(x, k, 2, 0) for k in (1, -1)], f32(2, (3, 1))),
+    "triangle_indices": Case(
+        lambda x: (x + paddle.tril_indices(3, 4, -1), x + paddle.triu_indices(3, 4, 1)), i64(1)
+    ),
 }

@@ -31,4 +31,5 @@ CASES = {
         lambda x: (F.gumbel_softmax(x, 0.5), F.gumbel_softmax(x, hard=True, axis=0)),
         given([[0, 99, -99], [99, -99, 0]]),
     ),
+    "randperm": Case(lambda x: x + paddle.randperm(5).sort().astype("float32"), given([1])),
 }
