@@ -2,9 +2,18 @@
 
 #include <algorithm>
 
+#include "paddle/dialect/prim/prim_ops.h"
 #include "paddle/dialect/prim/symbol_ops.h"
 
 namespace pir {
+namespace {
+
+bool IsListOfSizes(const Var& x) {
+  return x.rank() == 1 && IsInteger(x.dtype()) && IsStatic(x.shape()) &&
+         x.numel().value() <= Var::kMaxKnownElements;
+}
+
+}  // namespace
 
 SymbolTracer::Scope::Scope(SymbolTracer& tracer, Block& block)
     : tracer_(tracer), restore_(tracer.builder()) {
@@ -17,6 +26,12 @@ Dim SymbolTracer::NewSymbol(Symbol::Kind kind) { return Dim(Symbol{next_symbol_+
 Shape SymbolTracer::Read(const Var& x) {
   for (const Facts& facts : scopes_) {
     if (auto known = facts.elements.find(x); known != facts.elements.end()) return known->second;
+  }
+  if (auto joined = pieces_.find(x); joined != pieces_.end()) {
+    Shape elements;
+    for (const Var& piece : joined->second)
+      std::ranges::move(Elements(piece), std::back_inserter(elements));
+    return elements;
   }
   if (!x.value()) Throw<NotStatic>("the values of ", x, " are known only at run time");
   Shape symbols = Tracer::Read(x);
@@ -87,7 +102,14 @@ VarLists SymbolTracer::Record(const OpRecord& op, const Arguments& arguments,
                               const MetaLists& results) {
   // NOLINTNEXTLINE(bugprone-parent-virtual-call): a dry run passes Metas on and adds no op.
   if (dry_run_) return Tracer::Record(op, arguments, results);
-  return IrTracer::Record(op, arguments, results);
+  VarLists vars = IrTracer::Record(op, arguments, results);
+  if (&op == &prim::ConcatOp::record() && IsListOfSizes(vars[0][0])) {
+    Vars pieces = std::get<Vars>(arguments[0]);
+    std::erase_if(pieces, [](const Var& x) { return x.numel() == 0; });
+    // Each piece is shorter than the whole, which bounds the recursion of Read.
+    if (pieces.size() > 1) pieces_[vars[0][0]] = std::move(pieces);
+  }
+  return vars;
 }
 
 }  // namespace pir

@@ -56,6 +56,8 @@ class SymbolTracer : public IrTracer {
   };
 
   std::vector<Facts> scopes_;
+  // What each list of sizes was joined from. One size that is data leaves the others known.
+  std::unordered_map<Var, Vars> pieces_;
   int next_symbol_ = 0;
   bool dry_run_ = false;
 };

@@ -72,3 +72,26 @@ pd_op.fetch %y
 }
 %8 = prim.bind %4 symbols=[N2] : float32[N2]
 pd_op.fetch %8
+
+// case: one size that is data leaves the rest of a joined shape known
+%x = pd_op.data : float32[2,6]
+%any = pd_op.data : int64[1]
+%size = pd_op.clip %any min=2 max=2
+%kept = pd_op.full_int_array value=[0,3]
+%pieces = builtin.combine %kept %size
+%shape = pd_op.concat %pieces axis=0
+%y = pd_op.reshape %x %shape
+pd_op.fetch %y
+// expect:
+%0 = pd_op.data : float32[2,6]
+%1 = prim.bind %0 symbols=[] : float32[2,6]
+%2 = pd_op.data : int64[1]
+%3 = prim.bind %2 symbols=[] : int64[1]
+%4 = prim.constant dtype=int64 shape=[] values=[2] : int64[]
+%5 = prim.map %3 %4 fn=max : int64[1]
+%6 = prim.map %5 %4 fn=min : int64[1]
+prim.read %6 symbols=[V0]
+prim.guard nonnegative=V0
+prim.guard zero=-6*V0+12
+%7 = prim.reshape %1 shape=[2,3,V0] : float32[2,3,V0]
+pd_op.fetch %7
