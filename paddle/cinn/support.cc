@@ -13,6 +13,8 @@ namespace {
 
 // A stencil is unrolled across its window.
 constexpr int64_t kMaxWindowWidth = 64;
+// Generated code chooses among a list of sizes one by one.
+constexpr int64_t kMaxSizes = 16;
 // Filters and images beyond this are not real, and would make index arithmetic overflow.
 constexpr int64_t kMaxWindowSetting = 1 << 20;
 
@@ -79,8 +81,9 @@ Support CheckPrimitive(const OpRecord& op, const Arguments& arguments, const Met
     if (!CanEmit(fn, operand))
       return {StrCat(InfoOf(fn).name, " has no generated code for ", operand)};
   }
-  if (IsOneOf<DimsOp>(op) && std::get<Shape>(arguments[0]).size() != 1)
-    return {"it is a list of sizes"};
+  if (IsOneOf<DimsOp>(op) &&
+      !Interval{1, kMaxSizes}.Contains(std::ssize(std::get<Shape>(arguments[0]))))
+    return {"it is a long or empty list of sizes"};
   if (IsOneOf<ReduceOp>(op) && std::get<Ints>(arguments[2]).empty()) return {"it folds no axis"};
   return IsOneOf<PoolOp, ConvOp, MatmulOp>(op) ? CheckLayer(op, arguments) : Support();
 }

@@ -1,15 +1,20 @@
 #include "paddle/transforms/decompose.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <unordered_map>
+#include <utility>
 
+#include "paddle/common/logging.h"
 #include "paddle/dialect/op/attributes.h"
 #include "paddle/dialect/op/generated_op.h"
 #include "paddle/dialect/op/parameters.h"
 #include "paddle/dialect/op/types.h"
+#include "paddle/dialect/pd_op/creation_ops.h"
 #include "paddle/dialect/pd_op/structure_ops.h"
 #include "paddle/ir/control_flow_op.h"
+#include "paddle/transforms/probe.h"
 #include "paddle/transforms/symbol_tracer.h"
 
 namespace pir {
@@ -19,38 +24,64 @@ namespace {
 // over nested loops. From this depth on, all carried values are taken to change.
 constexpr int kMaxRefinedLoopDepth = 3;
 
+// What Paddle fills a variable with on a path that does not set it.
+constexpr double kUnsetValue = 1.77113e27;
+
 // What the trace has for a value of the source program.
 struct Traced {
   Vars vars;  // A tensor as a list of one, or the elements of a vec.
   bool is_list = false;
-  Value opaque;  // Instead of `vars`: a value of which only the run knows the shape.
+  Value opaque;           // Instead of `vars`: a value of which only the run knows the shape...
+  ShapePattern expected;  // ...and what that is likely to be; for an array, that of its items.
 
   static Traced Of(Var x) { return {{std::move(x)}}; }
-  static Traced Opaque(Value value) { return {{}, false, value}; }
+  static Traced Opaque(Value value, ShapePattern expected = {}) {
+    expected.certain = false;
+    return {{}, false, value, std::move(expected)};
+  }
   const Var* tensor() const { return !opaque && !is_list && vars[0] ? vars.data() : nullptr; }
+  // Whether an op on it can be traced, if need be once what is expected has been checked.
+  bool is_traceable() const {
+    return !opaque || (expected.is_ranked() && !opaque.type().isa<DenseTensorArrayType>());
+  }
 };
 
-// What is known of a value that arrives by more than one path. A missing extent varies.
-struct Pattern {
-  DataType dtype;
-  std::vector<std::optional<Dim>> extents;
-
-  bool operator==(const Pattern&) const = default;
-};
-using MaybePattern = std::optional<Pattern>;
-
-MaybePattern PatternOf(const Traced& traced) {
-  const Var* x = traced.tensor();
-  if (x == nullptr) return std::nullopt;
-  return Pattern{x->dtype(), {x->shape().begin(), x->shape().end()}};
+ShapePattern PatternOf(const Traced& traced) {
+  if (traced.opaque) return traced.expected;
+  return traced.is_list ? ShapePattern() : ShapePattern::Of(traced.vars[0]);
 }
 
-MaybePattern Meet(MaybePattern a, const MaybePattern& b) {
-  if (!a || !b || a->dtype != b->dtype || a->extents.size() != b->extents.size()) return {};
-  for (size_t i = 0; i < a->extents.size(); ++i) {
-    if (a->extents[i] != b->extents[i]) a->extents[i].reset();
+bool IsUnset(const Traced& traced) {
+  const Var* x = traced.tensor();
+  return x != nullptr && x->is_constant() && x->numel() == 1 && IsFloat(x->dtype()) &&
+         std::abs(x->tensor().At(0).ToDouble() / kUnsetValue - 1) < 1e-6;
+}
+
+ShapePattern MeetBranches(const Traced& a, const Traced& b) {
+  const ShapePattern both = Meet(PatternOf(a), PatternOf(b));
+  if (!both.is_unknown() || IsUnset(a) == IsUnset(b)) return both;
+  return Meet(PatternOf(IsUnset(a) ? b : a), ShapePattern::Vacant());
+}
+
+// What a trace of a loop's body supposes of a carried value.
+struct Carried {
+  ShapePattern pattern;
+  // Nothing computes with the first value, so it may only be there to declare the variable.
+  bool may_be_placeholder;
+
+  bool operator==(const Carried&) const = default;
+
+  void Admit(const ShapePattern& next) {
+    pattern = Meet(pattern, next);
+    if (pattern.is_unknown() && std::exchange(may_be_placeholder, false)) {
+      pattern = ShapePattern::Vacant();
+    }
   }
-  return a;
+};
+
+bool IsOnlyPassedOn(Value value) {
+  return std::ranges::all_of(value.uses(),
+                             [](OpOperand use) { return use.owner()->isa<YieldOp>(); });
 }
 
 // The type without any claim about shapes.
@@ -128,10 +159,26 @@ class Decomposer {
     if (auto data = op->dyn_cast<pd::DataOp>()) return TraceInput(data);
     if (auto branch = op->dyn_cast<pd::IfOp>()) return TraceIf(branch);
     if (auto loop = op->dyn_cast<pd::WhileOp>()) return TraceWhile(loop);
-    const std::vector<Traced> operands = Operands(*op);
-    const bool known = std::ranges::none_of(operands, [](const Traced& x) { return !!x.opaque; });
-    if (known && (TraceList(op, operands) || TraceGenerated(op, operands))) return;
-    Keep(op, operands);
+    std::vector<Traced> operands = Operands(*op);
+    const OpRecord* record = RecordOf(op);
+    if (record != nullptr && IsArrayOp(*record)) {
+      std::vector<ShapePattern> patterns;
+      std::ranges::transform(operands, std::back_inserter(patterns), PatternOf);
+      return Keep(op, operands, ProbeArrayOp(*op, patterns));
+    }
+    // A copy relies on nothing, so a placeholder may pass through it.
+    if (op->isa<pd::AssignOp>() && operands[0].opaque) {
+      traced_[op->result(0)] = operands[0];
+      return;
+    }
+    const bool is_list_op = op->isa<CombineOp>() || op->isa<SplitOp>() || op->isa<SliceOp>();
+    if ((record == nullptr && !is_list_op) || !std::ranges::all_of(operands, &Traced::is_traceable))
+      return Keep(op, operands);
+    for (Traced& operand : operands) {
+      if (operand.opaque) operand = Traced::Of(tracer_.Expect(operand.expected, operand.opaque));
+    }
+    if (!is_list_op) return TraceGenerated(op, operands);
+    if (!TraceList(op, operands)) Keep(op, operands);
   }
 
   // Returns what the block yields.
@@ -162,7 +209,6 @@ class Decomposer {
       return true;
     }
     const auto slice = op->dyn_cast<SliceOp>();
-    if (!slice && !op->isa<SplitOp>()) return false;
     const size_t first = slice ? slice.index() : 0;
     const Vars& list = operands[0].vars;
     if (slice ? first >= list.size() : op->num_results() != list.size()) return false;
@@ -171,12 +217,8 @@ class Decomposer {
     return true;
   }
 
-  bool TraceGenerated(Operation* op, const std::vector<Traced>& operands) {
+  void TraceGenerated(Operation* op, const std::vector<Traced>& operands) {
     const OpRecord* record = RecordOf(op);
-    if (record == nullptr ||
-        std::ranges::count(record->results, ArgKind::kTensorArray, &ResultRecord::kind) > 0) {
-      return false;
-    }
     VarLists lists;
     for (const Traced& operand : operands) lists.push_back(operand.vars);
     VarLists results;
@@ -188,18 +230,22 @@ class Decomposer {
       results = whole ? tracer_.RecordWhole(*record, arguments) : tracer_.Apply(*record, arguments);
     } catch (const InternalError&) {
       throw;
+    } catch (const NotStatic& error) {
+      PIR_VLOG(1, op->name(), " stays whole: ", error.what());
+      return Keep(op, operands, ProbeWithNumbers(*op, lists));
     } catch (const Error&) {
-      return false;  // If it is an error, it is one only if a run gets here.
+      return Keep(op, operands);  // If it is an error, it is one only if a run gets here.
     }
     for (size_t i = 0; i < results.size(); ++i) {
       traced_[op->result(i)] = {std::move(results[i]), record->results[i].kind != ArgKind::kTensor};
     }
-    return true;
   }
 
   // Copies the op, for the executor to work out on each run.
-  void Keep(Operation* op, const std::vector<Traced>& operands) {
+  void Keep(Operation* op, const std::vector<Traced>& operands,
+            std::vector<ShapePattern> expected = {}) {
     PIR_CHECK(op->num_regions() == 0);
+    expected.resize(op->num_results());
     const std::vector<Value> values = Materialize(operands);
     std::vector<Type> types = op->result_types();
     std::ranges::transform(types, types.begin(), Unranked);
@@ -211,20 +257,16 @@ class Decomposer {
     }
     const Operation* copy = builder_.Create(op->info(), values, op->attributes(), types);
     for (size_t i = 0; i < op->num_results(); ++i) {
-      traced_[op->result(i)] = Traced::Opaque(copy->result(i));
+      traced_[op->result(i)] = Traced::Opaque(copy->result(i), tracer_.InScope(expected[i]));
     }
   }
 
   // Gives `value` what all paths to it agree on.
-  Traced Receive(Value value, const MaybePattern& pattern) {
-    if (!pattern) return Traced::Opaque(value);
-    Meta meta{pattern->dtype, {}};
-    bool varies = false;
-    for (const std::optional<Dim>& extent : pattern->extents) {
-      const bool known = extent && tracer_.IsInScope(*extent);
-      meta.shape.push_back(known ? *extent : tracer_.NewSymbol(Symbol::Kind::kCount));
-      varies = varies || !known;
-    }
+  Traced Receive(Value value, ShapePattern pattern) {
+    pattern = tracer_.InScope(pattern);
+    if (!pattern.certain) return Traced::Opaque(value, pattern);
+    const Meta meta = tracer_.Instantiate(pattern);
+    const bool varies = std::ranges::count(pattern.extents, std::optional<Dim>()) > 0;
     IrContext* context = builder_.ir_context();
     value.set_type(varies ? ToDenseType(context, meta) : ToExactType(context, meta));
     return Traced::Of(varies ? tracer_.Bind(meta, value) : Var(meta, value));
@@ -250,12 +292,12 @@ class Decomposer {
     }
     for (size_t i = 0; i < types.size(); ++i) {
       traced_[source.result(i)] =
-          Receive(branch.result(i), Meet(PatternOf(yielded[0][i]), PatternOf(yielded[1][i])));
+          Receive(branch.result(i), MeetBranches(yielded[0][i], yielded[1][i]));
     }
   }
 
   // A counter becomes a symbol, so that what is computed from it is related to it.
-  Traced ReceiveCarried(Value argument, const MaybePattern& pattern) {
+  Traced ReceiveCarried(Value argument, const ShapePattern& pattern) {
     Traced traced = Receive(argument, pattern);
     const Var* x = traced.tensor();
     const bool is_counter = x != nullptr && x->numel() == 1 &&
@@ -263,39 +305,42 @@ class Decomposer {
     return is_counter ? Traced::Of(Var(x->meta(), tracer_.Read(*x))) : traced;
   }
 
-  // Traces the body as if the carried values kept to `patterns`. Returns whether they did; if not,
-  // the patterns have been widened.
-  bool TraceBody(pd::WhileOp source, pd::WhileOp loop, std::vector<MaybePattern>& patterns) {
+  // Returns what the body yields for the carried values.
+  std::vector<Traced> TraceBody(pd::WhileOp source, pd::WhileOp loop,
+                                const std::vector<Carried>& carried) {
     const SymbolTracer::Scope scope(tracer_, loop.body());
-    for (size_t i = 0; i < patterns.size(); ++i) {
+    for (size_t i = 0; i < carried.size(); ++i) {
       loop.body().arg(i).set_type(Unranked(loop.input(i).type()));
       loop.result(i).set_type(Unranked(loop.input(i).type()));
-      traced_[source.body().arg(i)] = ReceiveCarried(loop.body().arg(i), patterns[i]);
+      traced_[source.body().arg(i)] = ReceiveCarried(loop.body().arg(i), carried[i].pattern);
     }
     const std::vector<Traced> yielded = TraceBlock(source.body());
     builder_.Build<YieldOp>(Materialize(yielded));
-    const std::vector<MaybePattern> assumed = patterns;
-    for (size_t i = 0; i < patterns.size(); ++i) {
-      patterns[i] = Meet(patterns[i], PatternOf(yielded[i + 1]));
-    }
-    return patterns == assumed;
+    return {yielded.begin() + 1, yielded.end()};
   }
 
+  // Widens what is supposed of the carried values until the body keeps to it.
   void TraceWhile(pd::WhileOp source) {
     const std::vector<Traced> operands = Operands(*source.operation());
     const std::vector<Value> values = Materialize(operands);
-    std::vector<MaybePattern> patterns(source.num_results());
-    if (++loop_depth_ <= kMaxRefinedLoopDepth) {
-      std::ranges::transform(operands | std::views::drop(1), patterns.begin(), PatternOf);
+    std::vector<Carried> carried(source.num_results());
+    ++loop_depth_;
+    for (size_t i = 0; i < carried.size() && loop_depth_ <= kMaxRefinedLoopDepth; ++i) {
+      carried[i] = {PatternOf(operands[i + 1]), IsOnlyPassedOn(source.body().arg(i))};
     }
+    std::vector<Carried> supposed;
     pd::WhileOp loop;
     do {
       if (loop) loop->Erase();
       loop = builder_.Build<pd::WhileOp>(values[0], std::vector(values.begin() + 1, values.end()));
-    } while (!TraceBody(source, loop, patterns));
+      supposed = carried;
+      const std::vector<Traced> next = TraceBody(source, loop, supposed);
+      for (size_t i = 0; i < next.size(); ++i)
+        carried[i].Admit(tracer_.InScope(PatternOf(next[i])));
+    } while (carried != supposed);
     --loop_depth_;
-    for (size_t i = 0; i < patterns.size(); ++i) {
-      traced_[source.result(i)] = Receive(loop.result(i), patterns[i]);
+    for (size_t i = 0; i < carried.size(); ++i) {
+      traced_[source.result(i)] = Receive(loop.result(i), carried[i].pattern);
     }
   }
 

@@ -1,10 +1,12 @@
 #include "paddle/transforms/simplify.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "paddle/dialect/op/types.h"
 #include "paddle/dialect/prim/prim.h"
 #include "paddle/dialect/prim/prim_ops.h"
+#include "paddle/dialect/prim/stretching.h"
 #include "paddle/ir/drr_pattern.h"
 #include "paddle/transforms/ir_tracer.h"
 
@@ -69,7 +71,11 @@ bool SliceOnePart(prim::SliceOp slice, PatternRewriter& rewriter) {
 
 // f(x, broadcast(y)) => broadcast(f(x, y)), which computes no more and often less.
 bool BroadcastLast(prim::MapOp map, PatternRewriter& rewriter) {
-  const auto is_broadcast = [](Value x) { return !!x.defining_op<prim::BroadcastOp>(); };
+  const auto is_broadcast = [](Value x) {
+    const auto broadcast = x.defining_op<prim::BroadcastOp>();
+    return broadcast && std::ranges::equal(ShapeOf(broadcast.x()), broadcast.shape(),
+                                           std::not_fn(prim::MayStretch));
+  };
   if (std::ranges::none_of(map.xs(), is_broadcast)) return rewriter.Decline("nothing is broadcast");
   return ReplaceWith(map, rewriter, [&] {
     Vars xs;

@@ -61,6 +61,28 @@ Var SymbolTracer::Bind(const Meta& meta, Value value) {
   return Var(bound, builder().Build<prim::BindOp>(value, bound, defined).out());
 }
 
+Var SymbolTracer::Expect(const ShapePattern& pattern, Value value) {
+  for (const Facts& facts : scopes_) {
+    if (auto known = facts.checked.find(value); known != facts.checked.end()) return known->second;
+  }
+  return scopes_.back().checked[value] = Bind(Instantiate(pattern), value);
+}
+
+Meta SymbolTracer::Instantiate(const ShapePattern& pattern) {
+  Meta meta{pattern.dtype, {}};
+  for (const std::optional<Dim>& extent : pattern.extents) {
+    meta.shape.push_back(extent ? *extent : NewSymbol(Symbol::Kind::kCount));
+  }
+  return meta;
+}
+
+ShapePattern SymbolTracer::InScope(ShapePattern pattern) const {
+  for (std::optional<Dim>& extent : pattern.extents) {
+    if (extent && !IsInScope(*extent)) extent.reset();
+  }
+  return pattern;
+}
+
 bool SymbolTracer::IsInScope(const Dim& dim) const {
   std::vector<Symbol> symbols;
   dim.CollectSymbols(symbols);

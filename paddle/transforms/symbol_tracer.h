@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "paddle/transforms/ir_tracer.h"
+#include "paddle/transforms/shape_pattern.h"
 
 namespace pir {
 
@@ -33,8 +34,14 @@ class SymbolTracer : public IrTracer {
   // `value`, checked against `meta` at run time. Symbols that nothing has defined yet take their
   // values from it.
   Var Bind(const Meta& meta, Value value);
+  // `value`, checked against `pattern` unless it already has been on the way here.
+  Var Expect(const ShapePattern& pattern, Value value);
+  // A ranked pattern, with a new symbol for each extent that varies.
+  Meta Instantiate(const ShapePattern& pattern);
   // Whether all its symbols are defined where ops are being added.
   bool IsInScope(const Dim& dim) const;
+  // The pattern without the extents that are not.
+  ShapePattern InScope(ShapePattern pattern) const;
 
   // Adds an op without decomposing it. Its results are those of the decomposition.
   VarLists RecordWhole(const OpRecord& op, const Arguments& arguments);
@@ -53,6 +60,7 @@ class SymbolTracer : public IrTracer {
     std::unordered_set<Dim> zero;
     std::unordered_set<Dim> nonnegative;
     std::unordered_map<Var, Shape> elements;
+    std::unordered_map<Value, Var> checked;
   };
 
   std::vector<Facts> scopes_;

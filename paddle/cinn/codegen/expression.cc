@@ -136,6 +136,12 @@ Val Kernel::ComputeGather(const Node& node, const Position& at, const Val& ancho
       .Gather(shift + Convert(LaneOffsets(node.view, at), DataType::kInt64), at.lanes);
 }
 
+bool Kernel::IsFolded(int node) const {
+  const uint64_t folded_axes = varies_[node] >> stage_.domain.size();
+  // What follows the fold has every bit set.
+  return folded_axes != 0 && varies_[node] != ~uint64_t{0};
+}
+
 void Kernel::Hoist(const Position& at, int first_axis) const {
   for (int node = 0; node < std::ssize(stage_.nodes); ++node) {
     if (varies_[node] >> first_axis == 0) Evaluate(node, at);

@@ -75,6 +75,8 @@ class Kernel {
   // Evaluates now, ahead of a loop, whatever does not depend on the anchor or vary along the axes
   // from `first_axis` on.
   void Hoist(const Position& at, int first_axis) const;
+  // Whether the node is computed only inside the loops of a reduction.
+  bool IsFolded(int node) const;
   // Evaluates the whole expression, and stores it.
   void Finish(const Position& at, const Val& anchor = {}) const;
   // The same for a tile. `sums[i * columns.size() + j]` is at point i from `at` and at columns[j].

@@ -10,6 +10,7 @@
 #include "paddle/cinn/stages/winograd.h"
 #include "paddle/dialect/op/types.h"
 #include "paddle/dialect/prim/prim_ops.h"
+#include "paddle/dialect/prim/stretching.h"
 #include "paddle/transforms/ir_tracer.h"
 
 namespace pir::cinn {
@@ -20,6 +21,13 @@ constexpr size_t kMaxNodes = 192;
 constexpr size_t kMaxCopies = 4;
 
 bool IsElementwise(const Operation& op) { return op.isa<prim::MapOp>() || op.isa<prim::CastOp>(); }
+
+// Its users would have to load their vectors lane by lane.
+bool MayStretchColumns(const Operation& op) {
+  const auto broadcast = op.dyn_cast<prim::BroadcastOp>();
+  return broadcast && !broadcast.shape().empty() &&
+         prim::MayStretch(ShapeOf(broadcast.x()).back(), broadcast.shape().back());
+}
 
 bool IsFlat(const Request& request) { return request.map.flat; }
 bool NeedsMemory(const Request& request) { return request.view >= 0 || request.map.flat; }
@@ -137,7 +145,9 @@ class StageBuilder {
   }
 
   bool CanInline(const Operation& op, const std::vector<Request>& requests) const {
-    if (op.isa<prim::ConcatOp>() || std::ranges::any_of(requests, NeedsMemory)) return false;
+    if (op.isa<prim::ConcatOp>() || MayStretchColumns(op) ||
+        std::ranges::any_of(requests, NeedsMemory))
+      return false;
     if (IsView(op)) {
       return std::ranges::all_of(requests, [&](const Request& r) { return !!r.map.Through(op); });
     }
@@ -165,11 +175,9 @@ class StageBuilder {
     };
     Node node{Node::Kind::kIndex, DataTypeOf(op.result_type(0))};
     if (auto dims = op.dyn_cast<prim::DimsOp>()) {
-      node.number = dims.values()[0];
+      node = InlineDims(dims, request);
     } else if (op.isa<prim::IotaOp>()) {
-      View position = map.Over(StridedView(-1, {1}));
-      node.number = std::exchange(position.offset, 0);
-      node.view = draft.AddView(position);
+      node = Position(draft, map, node.dtype);
     } else if (auto gather = op.dyn_cast<prim::GatherOp>()) {
       node = InlineGather(gather, request);
       node.operands = {element(gather.index())};
@@ -180,6 +188,46 @@ class StageBuilder {
       for (const Value operand : op.operands_source()) node.operands.push_back(element(operand));
     }
     draft.stage.nodes[request.node] = node;
+  }
+
+  // The index along the one axis of `map`.
+  static Node Position(Draft& draft, const IndexMap& map, DataType dtype) {
+    View position = map.Over(StridedView(-1, {1}));
+    Node node{Node::Kind::kIndex, dtype};
+    node.number = std::exchange(position.offset, 0);
+    node.view = draft.AddView(position);
+    return node;
+  }
+
+  // Chooses among the values by position.
+  static Node InlineDims(prim::DimsOp dims, const Request& request) {
+    Draft& draft = *request.draft;
+    const auto add = [&](const Node& node) {
+      const int index = draft.AddNode();
+      draft.stage.nodes[index] = node;
+      return index;
+    };
+    const auto number = [](const Dim& value, DataType dtype) {
+      return Node{.kind = Node::Kind::kIndex, .dtype = dtype, .number = value};
+    };
+    const auto apply = [](ScalarOp fn, DataType dtype, std::vector<int> operands) {
+      Node node{Node::Kind::kMap, dtype};
+      node.fn = fn;
+      node.operands = std::move(operands);
+      return node;
+    };
+    const Shape values = dims.values();
+    Node chosen = number(values[0], dims.dtype());
+    if (values.size() == 1) return chosen;
+    const int position =
+        add(Position(draft, request.map.Flattened(ShapeOf(dims.out())), DataType::kInt32));
+    for (int64_t i = 1; i < std::ssize(values); ++i) {
+      const int is_earlier = add(
+          apply(ScalarOp::kLess, DataType::kBool, {position, add(number(i, DataType::kInt32))}));
+      chosen = apply(ScalarOp::kSelect, dims.dtype(),
+                     {is_earlier, add(chosen), add(number(values[i], dims.dtype()))});
+    }
+    return chosen;
   }
 
   Node InlineGather(prim::GatherOp gather, const Request& request) {

@@ -4,6 +4,7 @@
 
 #include "paddle/dialect/prim/prim_ops.h"
 #include "paddle/dialect/prim/reshape_groups.h"
+#include "paddle/dialect/prim/stretching.h"
 #include "paddle/transforms/ir_tracer.h"
 
 namespace pir::cinn {
@@ -54,6 +55,21 @@ IndexMap ThroughSlice(IndexMap map, prim::SliceOp slice) {
   return map;
 }
 
+// An axis that turns out to have extent 1 is stepped along by 0.
+IndexMap ThroughBroadcast(const IndexMap& map, const Shape& from, const Shape& to) {
+  IndexMap result = map.Broadcast(from);
+  for (int axis = 0; axis < std::ssize(from); ++axis) {
+    if (!prim::MayStretch(from[axis], to[axis])) continue;
+    const Dim step = Min(Max(from[axis] - 1, 0), 1);
+    for (IndexMap::Term& term : result.terms) {
+      if (term.axis == axis) term.coefficient *= step;
+    }
+    result.offsets[axis] *= step;
+    result.one_to_one = false;
+  }
+  return result;
+}
+
 std::optional<IndexMap> ThroughRepeat(IndexMap map, const Ints& factors) {
   for (int axis = 0; axis < std::ssize(factors); ++axis) {
     if (factors[axis] == 1) continue;
@@ -97,7 +113,8 @@ IndexMap IndexMap::Broadcast(const Shape& shape) const {
 
 std::optional<IndexMap> IndexMap::Through(const Operation& view) const {
   const Shape from = ShapeOf(view.operand_source(0));
-  if (view.isa<prim::BroadcastOp>()) return Broadcast(from);
+  if (auto broadcast = view.dyn_cast<prim::BroadcastOp>())
+    return ThroughBroadcast(*this, from, broadcast.shape());
   if (auto reshape = view.dyn_cast<prim::ReshapeOp>())
     return ThroughReshape(*this, from, reshape.shape());
   if (auto slice = view.dyn_cast<prim::SliceOp>()) return ThroughSlice(*this, slice);

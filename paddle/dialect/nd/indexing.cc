@@ -1,6 +1,7 @@
 #include "paddle/dialect/nd/indexing.h"
 
 #include <algorithm>
+#include <array>
 
 #include "paddle/dialect/prim/prim.h"
 #include "paddle/dialect/prim/scattering.h"
@@ -16,6 +17,26 @@ bool ComesFromExtents(const Dim& value) {
   value.CollectSymbols(symbols);
   return !symbols.empty() &&
          std::ranges::all_of(symbols, [](Symbol s) { return s.kind == Symbol::Kind::kExtent; });
+}
+
+// Whether `bound` is likely to lie within an axis; assuming so keeps the slice's size simple. It is
+// if the axis is a table's, or if it does so for ordinary inputs, whichever extent is their
+// largest.
+bool IsLikelyWithin(const Dim& bound, const Dim& last) {
+  if (last.is_constant()) return true;
+  if (!ComesFromExtents(last)) return false;
+  constexpr std::array<int64_t, 3> kExtents = {97, 256, 1023};
+  const Dim room = last - bound;
+  std::vector<Symbol> symbols;
+  room.CollectSymbols(symbols);
+  Ints values(symbols.empty() ? 0 : std::ranges::max(symbols).id + 1);
+  for (size_t trial = 0; trial < kExtents.size(); ++trial) {
+    for (size_t i = 0; i < symbols.size(); ++i) {
+      values[symbols[i].id] = kExtents[(trial + i) % kExtents.size()];
+    }
+    if (room.Evaluate(values) < 0) return false;
+  }
+  return true;
 }
 
 // Assumes that `value` is not negative, unless it must be.
@@ -34,8 +55,8 @@ Dim ResolveBound(const Dim& bound, const Dim& extent, int64_t first) {
     if (reach >= kOpenEnd && TryAssume(reach - last)) return last;
     if (reach <= -kOpenEnd && TryAssume(first - reach - extent)) return first;
   }
-  if (ComesFromExtents(bound) && bound.bounds().max > 0 &&
-      (extent.is_constant() || ComesFromExtents(extent)) && TryAssume(last - bound)) {
+  if (ComesFromExtents(bound) && bound.bounds().max > 0 && IsLikelyWithin(bound, last) &&
+      TryAssume(last - bound)) {
     TryAssume(bound);
     return bound;
   }

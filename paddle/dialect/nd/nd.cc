@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "paddle/dialect/prim/prim.h"
+#include "paddle/dialect/prim/stretching.h"
 
 namespace pir::nd {
 namespace {
@@ -22,6 +23,7 @@ Var MapAligned(ScalarOp fn, Vars xs) {
   for (Var& x : xs) {
     if (x.rank() > 0) x = ToRank(x, rank);
   }
+  prim::StretchInputExtents(xs, rank);
   return prim::Map(xs, fn);
 }
 
@@ -225,7 +227,9 @@ Var Matmul(const Var& x, const Var& y) {
   if (y.rank() == 1) return Squeeze(Matmul(x, Unsqueeze(y, 1)), -1);
   const DataType dtype = PromoteTypes(x.dtype(), y.dtype());
   const int rank = std::max(x.rank(), y.rank());
-  return prim::Matmul(ToRank(Cast(x, dtype), rank), ToRank(Cast(y, dtype), rank));
+  Vars xs = {ToRank(Cast(x, dtype), rank), ToRank(Cast(y, dtype), rank)};
+  prim::StretchInputExtents(xs, rank - 2);
+  return prim::Matmul(xs[0], xs[1]);
 }
 
 }  // namespace pir::nd

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "paddle/dialect/nd/nd.h"
+
 namespace pir {
 namespace {
 
@@ -18,14 +20,18 @@ struct IsConstant {
 
 Shape ElementsOfAll(const Vars& xs) {
   Shape all;
-  for (const Var& x : xs) std::ranges::move(Elements(x), std::back_inserter(all));
+  for (const Var& x : xs) {
+    // In a list of several, each tensor is one size, even if only the run can tell.
+    const bool is_open = xs.size() > 1 && !x.numel().is_constant();
+    std::ranges::move(Elements(is_open ? nd::Reshape(x, {}) : x), std::back_inserter(all));
+  }
   return all;
 }
 
-const Var& OneElement(const ArgRecord& arg, const Vars& operand) {
+Var OneElement(const ArgRecord& arg, const Vars& operand) {
   PIR_REQUIRE(operand.size() == 1, arg.name, " must be one tensor");
   RequireEqual(operand[0].numel(), 1, arg.name, " must have one element, but is ", operand[0]);
-  return operand[0];
+  return IsStatic(operand[0].shape()) ? operand[0] : nd::Reshape(operand[0], {});
 }
 
 Argument FromOperand(const ArgRecord& arg, const Vars& operand) {
@@ -87,8 +93,10 @@ VarLists Tracer::Apply(const OpRecord& op, const Arguments& arguments) {
   }
   if (op.elements != nullptr) {
     const Meta& meta = metas[0][0];
-    const bool is_index = meta.dtype == DataType::kInt32 || meta.dtype == DataType::kInt64;
-    if (is_index && IsStatic(meta.shape) && Product(meta.shape).value() <= Var::kMaxKnownElements) {
+    const bool holds_sizes = meta.dtype == DataType::kInt32 || meta.dtype == DataType::kInt64 ||
+                             Contains(DataTypeSet::kWideFloat, meta.dtype);
+    if (holds_sizes && IsStatic(meta.shape) &&
+        Product(meta.shape).value() <= Var::kMaxKnownElements) {
       if (auto elements = op.elements(op, arguments, meta)) return {{Var(meta, *elements)}};
     }
   }

@@ -21,6 +21,15 @@ Ints Taps(const Var& x, const Var& filter, const Ints& strides) {
   return ToInts(std::span(filter.shape()).subspan(2));
 }
 
+// Channels last. The filter fixes their number, and generated code is better for knowing it.
+Var ConvInput(const Var& x, const Dim& channels, const std::string& data_format) {
+  const Var image = nd::ToChannelsLast(x, data_format);
+  if (image.dim(-1).is_constant() || !channels.is_constant()) return image;
+  Shape shape = image.shape();
+  shape.back() = RequireEqual(shape.back(), channels, x, " must have ", channels, " channels");
+  return nd::Reshape(image, shape);
+}
+
 // One axis of `x` as several.
 Var SplitAxis(const Var& x, int64_t axis, const Shape& parts) {
   Shape shape = x.shape();
@@ -128,7 +137,7 @@ Var Conv2d(const Var& input, const Var& filter, const Ints& strides, const Ints&
            const std::string& padding_algorithm, const Ints& dilations, int64_t groups,
            const std::string& data_format) {
   const Ints taps = Taps(input, filter, strides);
-  const Var image = nd::ToChannelsLast(input, data_format);
+  const Var image = ConvInput(input, filter.dim(1) * groups, data_format);
   const nd::Window window =
       nd::MakeWindow(image, taps, strides, dilations, paddings, padding_algorithm);
   Ints perm = nd::AxisRange(2, filter.rank());
@@ -142,7 +151,7 @@ Var Conv2dTranspose(const Var& x, const Var& filter, const Ints& strides, const 
                     const std::string& padding_algorithm, int64_t groups, const Ints& dilations,
                     const std::string& data_format) {
   const Ints taps = Taps(x, filter, strides);
-  const Var image = nd::ToChannelsLast(x, data_format);
+  const Var image = ConvInput(x, filter.dim(0), data_format);
   const nd::Window window =
       nd::MakeWindow(image, taps, strides, dilations, paddings, padding_algorithm);
   PIR_REQUIRE(Product(ToShape(strides)).value() <= kMaxPhases, "the product of the strides ",

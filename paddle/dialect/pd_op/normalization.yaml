@@ -36,7 +36,8 @@
 - op: instance_norm
   args: (Tensor x, Tensor? scale, Tensor? bias, float epsilon = 1e-5)
   dtypes: Float
-  decompose: GroupNorm(x, scale, bias, epsilon, x.dim(1).value(), "NCHW")
+  decompose: >-
+    GroupNorm(x, scale, bias, epsilon, (scale ? scale.numel() : x.dim(1)).value(), "NCHW")
 
 # x / (k + alpha * the sum of squares over n neighbouring channels) ^ beta
 - op: lrn

@@ -50,7 +50,12 @@ nd::Window PoolWindow(const Var& image, const Shape& sizes, const Ints& strides,
     if (ceil_mode) slide.after += slide.stride - 1;
     // Paddle's division truncates, so a first window may overhang by less than a stride.
     const Dim overhang = slide.size - image.dim(i + 1) - slide.before - slide.after;
-    if (overhang.is_constant() && overhang.value() < slide.stride) slide.after += Max(overhang, 0);
+    if (slide.stride == 1 || overhang.bounds().min >= slide.stride) continue;
+    if (!overhang.is_constant())
+      RequireAtLeast(slide.stride - 1, overhang, "the image is too small");
+    // Spelt so that the image's extent cancels from the padded one, which then names it only once.
+    const Dim padded = slide.size - overhang;
+    slide.after += Max(padded, slide.size) - padded;
   }
   return window;
 }

@@ -29,6 +29,26 @@ Var RollAxis(const Var& x, const Dim& shift, int64_t axis) {
                     axis);
 }
 
+// A shape that is all data, such as an input, is as likely to hold 0 or -1 as one in the file.
+Var ReshapeByData(const Var& x, Shape shape) {
+  Dim known = 1;
+  Dim open_count = 0;
+  for (int i = 0; i < std::ssize(shape); ++i) {
+    RequireAtLeast(shape[i], -1, shape, " has a negative extent");
+    open_count += IfNegative(shape[i], 1, 0);
+    const Dim copied = i < x.rank() ? IfNegative(x.numel() - 1, 0, x.dim(i)) : 0;
+    shape[i] += IfNegative(shape[i] * shape[i] - 1, copied, 0);
+    known *= Max(shape[i], 1);
+  }
+  RequireAtLeast(1, open_count, "only one extent can be -1");
+  for (Dim& extent : shape) {
+    // The reference plan has the rule for an open extent of nothing.
+    RequireAtLeast(IfNegative(extent, x.numel(), 1), 1, x, " must not be empty");
+    extent = IfNegative(extent, FloorDiv(x.numel(), known), extent);
+  }
+  return nd::Reshape(x, shape);
+}
+
 }  // namespace
 
 // 0 copies the extent of `x`, unless `x` is empty. An expression is taken for a real extent; the
@@ -36,6 +56,8 @@ Var RollAxis(const Var& x, const Dim& shift, int64_t axis) {
 Var Reshape(const Var& x, const Shape& shape) {
   PIR_REQUIRE(shape.size() <= Tensor::kMaxRank, "rank ", shape.size(), " is above the limit of ",
               Tensor::kMaxRank);
+  const auto is_data = [](const Dim& dim) { return dim.symbol() && dim.bounds().Contains(-1); };
+  if (!shape.empty() && std::ranges::all_of(shape, is_data)) return ReshapeByData(x, shape);
   Shape extents = shape;
   for (int i = 0; i < std::ssize(shape); ++i) {
     if (shape[i] != 0 || x.numel() == 0) continue;
@@ -159,23 +181,14 @@ Var Expand(const Var& x, const Shape& shape) {
   const int added = static_cast<int>(shape.size()) - x.rank();
   PIR_REQUIRE(added >= 0, x, " cannot be expanded to ", shape);
   Shape extents = shape;
-  Var source = x;
   for (int i = 0; i < x.rank(); ++i) {
     const Dim& from = x.dim(i);
     Dim& extent = extents[added + i];
-    if (extent == -1 || from == extent) {
-      extent = from;
-    } else if (extent.is_constant() && extent.value() > 1 && from != 1 &&
-               from.bounds().Contains(1)) {
-      // A run-time extent that meets a number is as likely to be 1 as to be that number.
-      RequireEqual((from - 1) * (from - extent), 0, x, " cannot be expanded to ", shape);
-      const Var last = nd::FromDim(from - 1, DataType::kInt64);
-      source = nd::Take(source, nd::Minimum(nd::Iota(extent, DataType::kInt64), last), i);
-    } else if (from != 1) {
-      extent = RequireEqual(from, extent, x, " cannot be expanded to ", shape);
-    }
+    if (extent == -1) extent = from;
+    if (from.bounds().Contains(1)) continue;
+    extent = RequireEqual(from, extent, x, " cannot be expanded to ", shape);
   }
-  return nd::BroadcastTo(source, extents);
+  return nd::BroadcastTo(x, extents);
 }
 
 Vars BroadcastTensors(const Vars& input) {

@@ -1,4 +1,5 @@
-// Shape arithmetic: primitives applied to tensors of dim expressions.
+// Shape arithmetic: primitives applied to tensors of dim expressions. Those cast to a float may be
+// moved about, but not computed with, since that would round.
 #include <algorithm>
 #include <numeric>
 
@@ -67,6 +68,7 @@ std::optional<Shape> MovedElements(const OpRecord& op, const Arguments& argument
 
 std::optional<Shape> MapElements(const OpRecord& /*op*/, const Arguments& arguments,
                                  const Meta& meta) {
+  if (!IsInteger(meta.dtype)) return std::nullopt;
   const int64_t count = Product(meta.shape).value();
   std::vector<Shape> operands;
   for (const Var& x : std::get<Vars>(arguments[0])) {
@@ -87,7 +89,8 @@ std::optional<Shape> MapElements(const OpRecord& /*op*/, const Arguments& argume
 
 std::optional<Shape> CastElements(const OpRecord& /*op*/, const Arguments& arguments,
                                   const Meta& /*meta*/) {
-  return std::get<Var>(arguments[0]).known_elements();
+  const Var& x = std::get<Var>(arguments[0]);
+  return IsInteger(x.dtype()) ? x.known_elements() : std::nullopt;
 }
 
 std::optional<Shape> DimsElements(const OpRecord& /*op*/, const Arguments& arguments,
@@ -98,7 +101,8 @@ std::optional<Shape> DimsElements(const OpRecord& /*op*/, const Arguments& argum
 std::optional<Shape> ReduceElements(const OpRecord& /*op*/, const Arguments& arguments,
                                     const Meta& meta) {
   const std::optional<Shape> elements = std::get<Var>(arguments[0]).known_elements();
-  if (!elements || elements->empty() || Product(meta.shape) != 1) return std::nullopt;
+  if (!elements || elements->empty() || !IsInteger(meta.dtype) || Product(meta.shape) != 1)
+    return std::nullopt;
   Dim result = elements->front();
   for (const Dim& element : std::span(*elements).subspan(1)) {
     const std::optional<Dim> next = ApplyToDims(std::get<ScalarOp>(arguments[1]), result, element);

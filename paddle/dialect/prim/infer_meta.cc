@@ -3,11 +3,12 @@
 #include <numeric>
 
 #include "paddle/dialect/prim/prim.h"
+#include "paddle/dialect/prim/stretching.h"
 
 namespace pir::prim {
 namespace {
 
-// Two run-time extents are taken to be equal, not broadcast.
+// Two run-time extents are taken to be equal. Only prim.broadcast stretches one.
 Dim BroadcastExtent(const Dim& a, const Dim& b, const Var& x, const Var& y) {
   if (a == 1 || b == 1) return a == 1 ? b : a;
   return RequireEqual(a, b, x, " and ", y, " do not broadcast");
@@ -105,7 +106,9 @@ Meta BroadcastInferMeta(const Var& x, const Shape& shape) {
   RequireExtents(shape);
   PIR_REQUIRE(x.rank() == shape.size(), x, " cannot be expanded to ", shape);
   for (int i = 0; i < x.rank(); ++i) {
-    if (x.dim(i) != 1) RequireEqual(x.dim(i), shape[i], x, " cannot be expanded to ", shape);
+    if (x.dim(i) == 1) continue;
+    const Dim unless_one = MayStretch(x.dim(i), shape[i]) ? x.dim(i) - 1 : 1;
+    RequireEqual((x.dim(i) - shape[i]) * unless_one, 0, x, " cannot be expanded to ", shape);
   }
   return {x.dtype(), shape};
 }

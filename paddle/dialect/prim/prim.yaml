@@ -31,7 +31,7 @@
   args: (Dim size, DataType dtype)
   kernel: Iota
 
-# `x` has the result's rank, and each of its extents is the result's or the number 1.
+# `x` has the result's rank, and each of its extents is the result's or 1, if only at run time.
 - op: broadcast
   args: (Tensor x, Dim[] shape)
   kernel: Broadcast

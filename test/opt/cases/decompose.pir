@@ -3,15 +3,16 @@
 // case: dynamic extents become symbols, and what is assumed of them a guard
 %x = pd_op.data : float32[-1,3]
 %y = pd_op.data : float32[-1,1]
-%sum = pd_op.add %x %y
-pd_op.fetch %sum
+%list = builtin.combine %x %y
+%both = pd_op.concat %list axis=1
+pd_op.fetch %both
 // expect:
 %0 = pd_op.data : float32[-1,3]
 %1 = prim.bind %0 symbols=[S0] : float32[S0,3]
 %2 = pd_op.data : float32[-1,1]
 %3 = prim.bind %2 symbols=[S1] : float32[S1,1]
 prim.guard zero=S0-S1
-%4 = prim.map %1 %3 fn=add : float32[S0,3]
+%4 = prim.concat %1 %3 axis=1 : float32[S0,4]
 pd_op.fetch %4
 
 // case: arithmetic on shapes leaves no op behind
