@@ -39,10 +39,10 @@ struct SsaBuilder::Scope {
   bool is_loop = false;
   std::unique_ptr<Region> region;  // Owns `block` until there is an op to take it.
   Block* block = nullptr;
-  std::map<Variable, Value> written;  // Outer variables, as they are now.
+  std::map<SsaVariable, Value> written;  // Outer variables, as they are now.
   // In a loop: a stand-in for each outer variable that was read before it was written. Only the
   // end of the body shows whether it is carried.
-  std::map<Variable, Value> on_entry;
+  std::map<SsaVariable, Value> on_entry;
   std::unique_ptr<OpenIf> open_if;
 };
 
@@ -59,20 +59,20 @@ SsaBuilder::~SsaBuilder() = default;
 
 Builder SsaBuilder::builder() const { return Builder(context_, scope_->block); }
 
-Variable SsaBuilder::Declare(std::string name, Type type) {
+SsaVariable SsaBuilder::Declare(std::string name, Type type) {
   slots_.push_back({std::move(name), type, scope_->id});
-  return static_cast<Variable>(slots_.size() - 1);
+  return static_cast<SsaVariable>(slots_.size() - 1);
 }
 
-void SsaBuilder::Write(Variable variable, Value value) { Bind(*scope_, variable, value); }
+void SsaBuilder::Write(SsaVariable variable, Value value) { Bind(*scope_, variable, value); }
 
-Value SsaBuilder::Read(Variable variable) {
+Value SsaBuilder::Read(SsaVariable variable) {
   const Value value = Find(*scope_, variable);
   if (value) return value;
   return IsArray(declared_type(variable)) ? ReadOrZero(variable) : Undefined(variable);
 }
 
-Value SsaBuilder::ReadOrZero(Variable variable) {
+Value SsaBuilder::ReadOrZero(SsaVariable variable) {
   const Value value = Find(*scope_, variable);
   return value ? value : Placeholder(scope_->block, TypeOrGuess(variable));
 }
@@ -86,7 +86,7 @@ void SsaBuilder::If(Value condition, Body then_body, Body else_body) {
   scope_->open_if = std::move(open);
 }
 
-void SsaBuilder::While(Variable condition, Body body) {
+void SsaBuilder::While(SsaVariable condition, Body body) {
   const Value first_condition = Read(condition);
   const std::unique_ptr<Scope> loop = NewScope(true);
   std::vector<Value> yielded;
@@ -96,7 +96,7 @@ void SsaBuilder::While(Variable condition, Body body) {
   });
 
   std::vector<Value> operands = {first_condition};
-  std::vector<Variable> carried;
+  std::vector<SsaVariable> carried;
   for (const auto& [variable, last] : loop->written) {
     const auto entry = loop->on_entry.find(variable);
     if (entry != loop->on_entry.end() && entry->second == last) continue;
@@ -145,7 +145,7 @@ void SsaBuilder::Enter(Scope& scope, Body body) {
   scope_ = scope.parent;
 }
 
-Value SsaBuilder::Find(Scope& scope, Variable variable) {
+Value SsaBuilder::Find(Scope& scope, SsaVariable variable) {
   CloseIfThatWrites(scope, variable);
   if (slot(variable).scope_id == scope.id) return slot(variable).value;
   if (const auto found = scope.written.find(variable); found != scope.written.end()) {
@@ -161,7 +161,7 @@ Value SsaBuilder::Find(Scope& scope, Variable variable) {
   return stand_in;
 }
 
-void SsaBuilder::Bind(Scope& scope, Variable variable, Value value) {
+void SsaBuilder::Bind(Scope& scope, SsaVariable variable, Value value) {
   CloseIfThatWrites(scope, variable);
   if (slot(variable).scope_id == scope.id) {
     slot(variable).value = value;
@@ -173,7 +173,7 @@ void SsaBuilder::Bind(Scope& scope, Variable variable, Value value) {
   scope.written[variable] = value;
 }
 
-void SsaBuilder::CloseIfThatWrites(Scope& scope, Variable variable) {
+void SsaBuilder::CloseIfThatWrites(Scope& scope, SsaVariable variable) {
   if (!scope.open_if) return;
   const auto& [first, second] = scope.open_if->branches;
   if (first->written.contains(variable) || second->written.contains(variable)) CloseIf(scope);
@@ -182,14 +182,14 @@ void SsaBuilder::CloseIfThatWrites(Scope& scope, Variable variable) {
 void SsaBuilder::CloseIf(Scope& scope) {
   const std::unique_ptr<OpenIf> open = std::move(scope.open_if);
   if (!open) return;
-  std::set<Variable> variables;
+  std::set<SsaVariable> variables;
   for (const auto& branch : open->branches) {
     for (const auto& item : branch->written) variables.insert(item.first);
   }
 
   std::array<std::vector<Value>, 2> yielded;
   std::vector<Type> types;
-  for (const Variable variable : variables) {
+  for (const SsaVariable variable : variables) {
     std::array<Value, 2> values = {Find(*open->branches[0], variable),
                                    Find(*open->branches[1], variable)};
     // Exporters fill a variable that one branch leaves undefined with a dummy of any type.
@@ -211,15 +211,15 @@ void SsaBuilder::CloseIf(Scope& scope) {
     op->region(i).TakeBody(std::move(*open->branches[i]->region));
   }
   size_t index = 0;
-  for (const Variable variable : variables) Bind(scope, variable, op->result(index++));
+  for (const SsaVariable variable : variables) Bind(scope, variable, op->result(index++));
 }
 
-Type SsaBuilder::TypeOrGuess(Variable variable) const {
+Type SsaBuilder::TypeOrGuess(SsaVariable variable) const {
   const Type type = declared_type(variable);
   return type ? type : UnrankedTensorType::get(context_, Float32Type::get(context_));
 }
 
-Value SsaBuilder::Undefined(Variable variable) {
+Value SsaBuilder::Undefined(SsaVariable variable) {
   return undefined_.emplace_back(variable, stand_ins_.AddArg(TypeOrGuess(variable))).second;
 }
 

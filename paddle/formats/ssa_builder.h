@@ -18,7 +18,7 @@
 
 namespace pir {
 
-enum class Variable : uint32_t {};
+enum class SsaVariable : uint32_t {};
 
 class SsaBuilder {
  public:
@@ -32,22 +32,22 @@ class SsaBuilder {
   bool at_top_level() const { return scope_ == root_.get(); }
 
   // A variable of the current block, with no value yet. `type` is a hint, and may be null.
-  Variable Declare(std::string name, Type type);
-  const std::string& name(Variable variable) const { return slot(variable).name; }
-  Type declared_type(Variable variable) const { return slot(variable).type; }
+  SsaVariable Declare(std::string name, Type type);
+  const std::string& name(SsaVariable variable) const { return slot(variable).name; }
+  Type declared_type(SsaVariable variable) const { return slot(variable).type; }
 
-  void Write(Variable variable, Value value);
+  void Write(SsaVariable variable, Value value);
   // An array that was never written is empty. To read any other such variable is an error, but one
   // that RequireAllDefined reports, so that dead code may do it.
-  Value Read(Variable variable);
+  Value Read(SsaVariable variable);
   // Gives a zero for a variable that was never written.
-  Value ReadOrZero(Variable variable);
+  Value ReadOrZero(SsaVariable variable);
 
   // Consecutive ifs on one condition become one op, provided that nothing between them touches a
   // variable that they write.
   void If(Value condition, Body then_body, Body else_body);
   // The body updates `condition`.
-  void While(Variable condition, Body body);
+  void While(SsaVariable condition, Body body);
 
   // Completes the top block.
   void Finish();
@@ -64,17 +64,17 @@ class SsaBuilder {
     Value value;  // In its own scope.
   };
 
-  const Slot& slot(Variable variable) const { return slots_[static_cast<size_t>(variable)]; }
-  Slot& slot(Variable variable) { return slots_[static_cast<size_t>(variable)]; }
+  const Slot& slot(SsaVariable variable) const { return slots_[static_cast<size_t>(variable)]; }
+  Slot& slot(SsaVariable variable) { return slots_[static_cast<size_t>(variable)]; }
 
   std::unique_ptr<Scope> NewScope(bool is_loop);
   void Enter(Scope& scope, Body body);
-  Value Find(Scope& scope, Variable variable);
-  void Bind(Scope& scope, Variable variable, Value value);
-  void CloseIfThatWrites(Scope& scope, Variable variable);
+  Value Find(Scope& scope, SsaVariable variable);
+  void Bind(Scope& scope, SsaVariable variable, Value value);
+  void CloseIfThatWrites(Scope& scope, SsaVariable variable);
   void CloseIf(Scope& scope);
-  Type TypeOrGuess(Variable variable) const;
-  Value Undefined(Variable variable);
+  Type TypeOrGuess(SsaVariable variable) const;
+  Value Undefined(SsaVariable variable);
   Value Placeholder(Block* block, Type type);
   Value OrPlaceholder(Value value, Block* block, Type like);
 
@@ -84,7 +84,7 @@ class SsaBuilder {
   Scope* scope_;
   int num_scopes_ = 1;
   Block stand_ins_;  // Its arguments stand for values that do not exist, or not yet.
-  std::vector<std::pair<Variable, Value>> undefined_;
+  std::vector<std::pair<SsaVariable, Value>> undefined_;
 };
 
 }  // namespace pir

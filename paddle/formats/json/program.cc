@@ -142,7 +142,7 @@ class Translator {
     size_t index = 0;
     for (const Node& result : op["O"]) {
       if (index == 0 && overwritten) {
-        const Variable variable = VariableOf(op["I"][*overwritten]);
+        const SsaVariable variable = VariableOf(op["I"][*overwritten]);
         Name(result["%"].Int(), variable);
         ssa_.Write(variable, created->result(0));
       } else if (index < created->num_results()) {
@@ -191,7 +191,7 @@ class Translator {
 
   void If(const Node& op) {
     const Value condition = OnlyOperand(op);
-    const std::vector<Variable> results = DeclareResults(op);
+    const std::vector<SsaVariable> results = DeclareResults(op);
     const Node& regions = op["regions"];
     const auto branch = [&](size_t index) {
       WriteAll(results, TranslateBlock(index < regions.size() ? BlockOf(regions[index]) : nullptr));
@@ -200,7 +200,7 @@ class Translator {
   }
 
   void While(const Node& op) {
-    std::vector<Variable> state = DeclareResults(op);
+    std::vector<SsaVariable> state = DeclareResults(op);
     state.insert(state.begin(), ssa_.Declare("the condition", Type()));
     WriteAll(state, Operands(op));
     const Node* body = BlockOf(op["regions"][0]);
@@ -215,7 +215,7 @@ class Translator {
     });
   }
 
-  void WriteAll(const std::vector<Variable>& variables, const std::vector<Value>& values) {
+  void WriteAll(const std::vector<SsaVariable>& variables, const std::vector<Value>& values) {
     PIR_REQUIRE(values.size() == variables.size(), "there are ", values.size(),
                 " values where there should be ", variables.size());
     for (size_t i = 0; i < values.size(); ++i) {
@@ -226,18 +226,18 @@ class Translator {
   Type TypeOf(const Node& result) const { return ReadType(importer_.context(), result["TT"]); }
 
   // The id 0 is no value.
-  void Name(int64_t id, std::optional<Variable> variable) {
+  void Name(int64_t id, std::optional<SsaVariable> variable) {
     PIR_REQUIRE(id == 0 || variables_.emplace(id, variable).second, "%", id, " is defined twice");
   }
 
-  Variable Declare(int64_t id, Type type) {
-    const Variable variable = ssa_.Declare('%' + std::to_string(id), type);
+  SsaVariable Declare(int64_t id, Type type) {
+    const SsaVariable variable = ssa_.Declare('%' + std::to_string(id), type);
     Name(id, variable);
     return variable;
   }
 
-  std::vector<Variable> DeclareResults(const Node& op) {
-    std::vector<Variable> variables;
+  std::vector<SsaVariable> DeclareResults(const Node& op) {
+    std::vector<SsaVariable> variables;
     for (const Node& result : op["O"])
       variables.push_back(Declare(result["%"].Int(), TypeOf(result)));
     return variables;
@@ -248,7 +248,7 @@ class Translator {
     ssa_.Write(Declare(result["%"].Int(), value.type()), value);
   }
 
-  std::optional<Variable> FindVariable(const Node& operand) const {
+  std::optional<SsaVariable> FindVariable(const Node& operand) const {
     const int64_t id = operand["%"].Int();
     if (id == 0) return std::nullopt;
     const auto found = variables_.find(id);
@@ -256,8 +256,8 @@ class Translator {
     return found->second;
   }
 
-  Variable VariableOf(const Node& operand) const {
-    const std::optional<Variable> variable = FindVariable(operand);
+  SsaVariable VariableOf(const Node& operand) const {
+    const std::optional<SsaVariable> variable = FindVariable(operand);
     PIR_REQUIRE(variable, "a required operand is absent");
     return *variable;
   }
@@ -265,7 +265,7 @@ class Translator {
   std::vector<Value> Operands(const Node& op) {
     std::vector<Value> operands;
     for (const Node& operand : op["I"]) {
-      const std::optional<Variable> variable = FindVariable(operand);
+      const std::optional<SsaVariable> variable = FindVariable(operand);
       operands.push_back(variable ? ssa_.Read(*variable) : Value());
     }
     return operands;
@@ -275,7 +275,7 @@ class Translator {
 
   Importer& importer_;
   SsaBuilder& ssa_;
-  std::map<int64_t, std::optional<Variable>> variables_;  // Nothing, for an absent result.
+  std::map<int64_t, std::optional<SsaVariable>> variables_;  // Nothing, for an absent result.
 };
 
 class JsonProgram final : public ProgramFile {

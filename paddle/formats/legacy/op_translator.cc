@@ -178,7 +178,7 @@ Type OpTranslator::ResultType(std::string_view slot, ArgKind kind,
   if (FindSlot(op_.outputs, slot) == nullptr) return {};
   IrContext* context = importer_.context();
   std::vector<Type> types;
-  for (const Variable variable : Outputs(slot)) {
+  for (const SsaVariable variable : Outputs(slot)) {
     const Type type = importer_.ssa().declared_type(variable);
     if (!type)
       Throw<Unimplemented>("the type of ", importer_.ssa().name(variable), " is not supported");
@@ -195,7 +195,7 @@ Type OpTranslator::ResultType(std::string_view slot, ArgKind kind,
 
 void OpTranslator::WriteOutput(const Pattern::Result& output, Value result, bool is_first) {
   SsaBuilder& ssa = importer_.ssa();
-  const std::vector<Variable> variables = Outputs(output.slot);
+  const std::vector<SsaVariable> variables = Outputs(output.slot);
   std::vector<Value> values = {result};
   if (result.type().isa<VectorType>())
     values = importer_.builder().Build<SplitOp>(result).outputs();
@@ -226,25 +226,25 @@ bool OpTranslator::InputIsArray(std::string_view slot) {
   return value.type().isa<DenseTensorArrayType>();
 }
 
-std::vector<Variable> OpTranslator::Inputs(std::string_view slot) {
+std::vector<SsaVariable> OpTranslator::Inputs(std::string_view slot) {
   mentioned_.push_back(slot);
   return ResolveSlot(op_.inputs, slot);
 }
 
-std::vector<Variable> OpTranslator::Outputs(std::string_view slot) const {
+std::vector<SsaVariable> OpTranslator::Outputs(std::string_view slot) const {
   return ResolveSlot(op_.outputs, slot);
 }
 
-std::vector<Variable> OpTranslator::ResolveSlot(const std::vector<SlotDesc>& slots,
-                                                std::string_view slot) const {
+std::vector<SsaVariable> OpTranslator::ResolveSlot(const std::vector<SlotDesc>& slots,
+                                                   std::string_view slot) const {
   const Names* names = FindSlot(slots, slot);
   PIR_REQUIRE(names != nullptr, "the slot ", slot, " is empty");
-  std::vector<Variable> variables;
+  std::vector<SsaVariable> variables;
   for (const std::string_view name : *names) variables.push_back(resolve_(name));
   return variables;
 }
 
-Variable OpTranslator::Only(const std::vector<Variable>& variables, std::string_view slot) {
+SsaVariable OpTranslator::Only(const std::vector<SsaVariable>& variables, std::string_view slot) {
   PIR_REQUIRE(variables.size() == 1, "the slot ", slot, " must hold one variable");
   return variables[0];
 }

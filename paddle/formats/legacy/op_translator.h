@@ -15,7 +15,7 @@ namespace pir::legacy {
 // emits its own pattern or another.
 class OpTranslator {
  public:
-  using Resolve = FunctionRef<Variable(std::string_view name)>;
+  using Resolve = FunctionRef<SsaVariable(std::string_view name)>;
 
   // `resolve` must outlive it.
   OpTranslator(Importer& importer, const OpDesc& op, Resolve resolve);
@@ -31,10 +31,10 @@ class OpTranslator {
 
   bool HasInput(std::string_view slot) const;
   // The variables of a slot, of which there must be some, or just one.
-  std::vector<Variable> Inputs(std::string_view slot);
-  std::vector<Variable> Outputs(std::string_view slot) const;
-  Variable InputVariable(std::string_view slot) { return Only(Inputs(slot), slot); }
-  Variable OutputVariable(std::string_view slot) const { return Only(Outputs(slot), slot); }
+  std::vector<SsaVariable> Inputs(std::string_view slot);
+  std::vector<SsaVariable> Outputs(std::string_view slot) const;
+  SsaVariable InputVariable(std::string_view slot) { return Only(Inputs(slot), slot); }
+  SsaVariable OutputVariable(std::string_view slot) const { return Only(Outputs(slot), slot); }
   Value Input(std::string_view slot) { return importer_.ssa().Read(InputVariable(slot)); }
   bool InputIsArray(std::string_view slot);
   void SetInput(std::string_view slot, Value value) { new_inputs_[slot] = value; }
@@ -46,10 +46,10 @@ class OpTranslator {
   void SetAttr(std::string_view name, Argument value) { new_attrs_[name] = std::move(value); }
 
  private:
-  static Variable Only(const std::vector<Variable>& variables, std::string_view slot);
+  static SsaVariable Only(const std::vector<SsaVariable>& variables, std::string_view slot);
 
-  std::vector<Variable> ResolveSlot(const std::vector<SlotDesc>& slots,
-                                    std::string_view slot) const;
+  std::vector<SsaVariable> ResolveSlot(const std::vector<SlotDesc>& slots,
+                                       std::string_view slot) const;
   Operation* Create(const Pattern& pattern, bool types_from_outputs);
   Value Operand(std::string_view sources, const ArgRecord* arg);
   Value ReadAll(const Names& names, const ArgRecord* arg);

@@ -77,7 +77,7 @@ class Translator {
  private:
   void TranslateOp(const OpDesc& desc) {
     const auto resolve = [&](std::string_view name) {
-      const Variable* variable = Find(name);
+      const SsaVariable* variable = Find(name);
       PIR_REQUIRE(variable != nullptr, "the variable ", name, " is not declared");
       return *variable;
     };
@@ -88,12 +88,13 @@ class Translator {
 
   void Declare(const VarDesc& var) {
     if (var.persistable && Find(var.name) != nullptr) return;
-    const Variable variable = ssa_.Declare(std::string(var.name), TypeOf(importer_.context(), var));
+    const SsaVariable variable =
+        ssa_.Declare(std::string(var.name), TypeOf(importer_.context(), var));
     scopes_.back().emplace(var.name, variable);
     if (var.persistable) ssa_.Write(variable, importer_.FindParameter(var.name));
   }
 
-  const Variable* Find(std::string_view name) const {
+  const SsaVariable* Find(std::string_view name) const {
     for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
       if (const auto found = scope->find(name); found != scope->end()) return &found->second;
     }
@@ -137,7 +138,7 @@ class Translator {
 
   Value NoneIsEmpty(OpTranslator& op) {
     Value any;
-    for (const Variable input : op.Inputs(op.HasInput("Input") ? "Input" : "Cond")) {
+    for (const SsaVariable input : op.Inputs(op.HasInput("Input") ? "Input" : "Cond")) {
       const Value is_empty = Predicate("is_empty", {ssa_.Read(input)});
       any = any ? Predicate("logical_or", {any, is_empty}) : is_empty;
     }
@@ -146,8 +147,8 @@ class Translator {
 
   // Out = X[Mask]. The others may never have been written.
   void SelectInput(OpTranslator& op) {
-    const std::vector<Variable> choices = op.Inputs("X");
-    const Variable out = op.OutputVariable("Out");
+    const std::vector<SsaVariable> choices = op.Inputs("X");
+    const SsaVariable out = op.OutputVariable("Out");
     const auto choose = [&](size_t index) { ssa_.Write(out, ssa_.ReadOrZero(choices[index])); };
     const Value mask = op.Input("Mask");
     if (choices.size() == 2) return If(MaskIs(mask, 1), [&] { choose(1); }, [&] { choose(0); });
@@ -157,7 +158,7 @@ class Translator {
 
   // Out[Mask] = X.
   void SelectOutput(OpTranslator& op) {
-    const std::vector<Variable> choices = op.Outputs("Out");
+    const std::vector<SsaVariable> choices = op.Outputs("Out");
     const Value x = op.Input("X");
     const Value mask = op.Input("Mask");
     for (size_t i = 0; i < choices.size(); ++i) {
@@ -181,8 +182,8 @@ class Translator {
   SsaBuilder& ssa_;
   const std::vector<BlockDesc>& blocks_;
   std::vector<bool> is_used_;
-  std::vector<std::unordered_map<std::string_view, Variable>> scopes_;
-  std::multimap<int64_t, Variable> feeds_;
+  std::vector<std::unordered_map<std::string_view, SsaVariable>> scopes_;
+  std::multimap<int64_t, SsaVariable> feeds_;
 };
 
 class LegacyProgram final : public ProgramFile {
