@@ -2,6 +2,7 @@
 
 #include "paddle/executor/instruction.h"
 #include "test/lowering/test_program.h"
+#include "test/runtime/child_process.h"
 
 namespace pir {
 namespace {
@@ -148,7 +149,7 @@ TEST_F(InterpreterTest, OutputsOutliveLaterRunsAndTheInterpreter) {
     PirInterpreter interpreter(Lower());
     first = interpreter.Run(Tensors{Vec({1})})[0];
     interpreter.Run(Tensors{Tensor::Zeros(kFloat32, {1 << 20})});
-    EXPECT_GE(interpreter.Shrink(), 1 << 21);
+    EXPECT_GE(interpreter.Shrink(), kSanitized ? 0 : 1 << 21);  // Then there is no arena.
     interpreter.Run(Tensors{Vec({5})});
   }
   EXPECT_THAT(Numbers(first), ElementsAre(2));
