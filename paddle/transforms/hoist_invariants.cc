@@ -13,6 +13,12 @@ namespace {
 
 void HoistFrom(pd::WhileOp loop) {
   Block& body = loop.body();
+  for (size_t i = 0; i < loop.num_results(); ++i) {
+    const bool unchanged = body.back().operand_source(i + 1) == body.arg(i);
+    if (!unchanged || body.arg(i).type() != loop.input(i).type()) continue;
+    body.arg(i).ReplaceAllUsesWith(loop.input(i));
+    loop.result(i).ReplaceAllUsesWith(loop.input(i));
+  }
   std::unordered_set<int> varying;
   for (Operation* op : body.ops()) {
     for (const Symbol& symbol : prim::DefinedSymbols(*op)) varying.insert(symbol.id);

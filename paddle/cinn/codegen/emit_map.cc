@@ -3,6 +3,7 @@
 
 #include "paddle/cinn/codegen/emit.h"
 #include "paddle/cinn/codegen/scalar_math.h"
+#include "paddle/cinn/stages/axes.h"
 
 namespace pir::cinn {
 namespace {
@@ -101,18 +102,86 @@ class Reducer {
   DataType dtype_;
 };
 
-void EmitMap(const Kernel& kernel, FunctionRef<Val(const Position&)> anchor) {
+// Calls `body` for each vector of this call's columns.
+void ForEachColumnVector(const Kernel& kernel, const Position& at,
+                         FunctionRef<void(const Position&)> body) {
   const Stage& stage = kernel.stage();
-  const Val begin = kernel.first_panel() * stage.tile.columns;
   const Val end = Min(kernel.end_panel() * stage.tile.columns, kernel.Size(stage.columns()));
+  Vals none;
+  ForEachVector(kernel, at, kernel.first_panel() * stage.tile.columns, end, stage.columns(), none,
+                body);
+}
+
+void EmitMap(const Kernel& kernel, FunctionRef<Val(const Position&)> anchor) {
   kernel.ForEachRow([&](const Row& row) {
     kernel.Hoist(row.position, kernel.point_axis());
     For(row.begin, row.end, 1, [&](const Val& point) {
       const Position at = row.position.With(kernel.point_axis(), {point});
       kernel.Hoist(at, kernel.column_axis());
-      Vals none;
-      ForEachVector(kernel, at, begin, end, stage.columns(), none,
-                    [&](const Position& here) { kernel.Finish(here, anchor(here)); });
+      ForEachColumnVector(kernel, at,
+                          [&](const Position& here) { kernel.Finish(here, anchor(here)); });
+    });
+  });
+}
+
+// Interleaving the halves of a square matrix, once for each bit of its size, transposes it.
+Vals Transposed(Vals rows) {
+  const int size = static_cast<int>(rows.size());
+  std::vector<int> low(size);
+  std::vector<int> high(size);
+  for (int i = 0; i < size; ++i) high[i] = (low[i] = i / 2 + i % 2 * size) + size / 2;
+  for (int round = 1; round < size; round *= 2) {
+    Vals next;
+    for (int i = 0; i < size / 2; ++i) {
+      for (const auto& half : {low, high})
+        next.push_back(Shuffle(rows[i], rows[i + size / 2], half));
+    }
+    rows = next;
+  }
+  return rows;
+}
+
+// Loads `points` points from `at` of a crosswise node, and leaves a vector for each in memory.
+Ptr StageCrosswise(const Kernel& kernel, const Node& node, const Position& at, const Val& points) {
+  const int width = kernel.target().lanes;
+  const Index& column = at.indices[kernel.column_axis()];
+  const Lanes lanes = LanesBelow(points, width);
+  const bool is_whole = at.lanes.count == width && !at.lanes.mask;
+  Vals rows;
+  for (int j = 0; j < width; ++j) {
+    const Index next = {column.base, column.plus + j};
+    const Index index =
+        is_whole ? next : Index{Min(next.value(), kernel.Size(kernel.stage().columns()) - 1)};
+    rows.push_back(
+        kernel.Address(node.view, at.With(kernel.column_axis(), index), node.dtype).Load(lanes));
+  }
+  const Ptr staged = Local(node.dtype, int64_t{width} * width);
+  for (int i = 0; const Val& vector : Transposed(rows))
+    (staged + width * i++).Store(vector, {width});
+  return staged;
+}
+
+void EmitTransposingMap(const Kernel& kernel) {
+  const Stage& stage = kernel.stage();
+  const int width = kernel.target().lanes;
+  kernel.ForEachRow([&](const Row& row) {
+    For(row.begin, row.end, width, [&](const Val& first) {
+      const Val points = Min(row.end - first, width);
+      ForEachColumnVector(
+          kernel, row.position.With(kernel.point_axis(), {first}), [&](const Position& corner) {
+            std::vector<std::pair<int, Ptr>> staged;
+            for (int node = 0; node < std::ssize(stage.nodes); ++node) {
+              if (!IsCrosswise(stage, stage.nodes[node], kernel.point_axis(), kernel.target()))
+                continue;
+              staged.emplace_back(node, StageCrosswise(kernel, stage.nodes[node], corner, points));
+            }
+            For(0, points, 1, [&](const Val& i) {
+              const Position at = corner.With(kernel.point_axis(), {first + i});
+              for (const auto& [node, vectors] : staged)
+                kernel.Provide(node, at, (vectors + i * width).Load({at.lanes.count}));
+              kernel.Finish(at);
+            });
+          });
     });
   });
 }
@@ -120,6 +189,7 @@ void EmitMap(const Kernel& kernel, FunctionRef<Val(const Position&)> anchor) {
 }  // namespace
 
 void Emit(const Kernel& kernel, std::monostate /*none*/) {
+  if (kernel.stage().tile.points > 1) return EmitTransposingMap(kernel);
   EmitMap(kernel, [](const Position& /*at*/) { return Val(); });
 }
 

@@ -58,7 +58,7 @@ Kernel::Kernel(const Stage& stage, const Target& target, const Function& functio
   }
 }
 
-Val Kernel::Evaluate(int node, const Position& at, const Val& anchor) const {
+std::vector<intptr_t> Kernel::MemoKey(int node, const Position& at) const {
   std::vector<intptr_t> key = {kNodeMemo, node};
   for (int axis = 0; axis < std::ssize(at.indices); ++axis) {
     if ((varies_[node] >> axis & 1) == 0) continue;
@@ -66,7 +66,15 @@ Val Kernel::Evaluate(int node, const Position& at, const Val& anchor) const {
                {reinterpret_cast<intptr_t>(at.indices[axis].base.Get()), at.indices[axis].plus});
     if (axis == at.vector_axis) key.insert(key.end(), {at.lanes.count, at.lanes.mask ? 1 : 0});
   }
-  return Memoized(key, [&] { return Compute(stage_.nodes[node], at, anchor); });
+  return key;
+}
+
+Val Kernel::Evaluate(int node, const Position& at, const Val& anchor) const {
+  return Memoized(MemoKey(node, at), [&] { return Compute(stage_.nodes[node], at, anchor); });
+}
+
+void Kernel::Provide(int node, const Position& at, const Val& value) const {
+  Memoized(MemoKey(node, at), [&] { return value; });
 }
 
 Val Kernel::Compute(const Node& node, const Position& at, const Val& anchor) const {

@@ -72,6 +72,8 @@ class Kernel {
 
   // The value of a node. `anchor` is that of the anchor node, if it needs it.
   Val Evaluate(int node, const Position& at, const Val& anchor = {}) const;
+  // Makes `value` the value of a node at a position, for the rest of the scope.
+  void Provide(int node, const Position& at, const Val& value) const;
   // Evaluates now, ahead of a loop, whatever does not depend on the anchor or vary along the axes
   // from `first_axis` on.
   void Hoist(const Position& at, int first_axis) const;
@@ -90,6 +92,7 @@ class Kernel {
  private:
   // The part of a view's offset that does not come from constants, and the part that does.
   std::pair<Val, Val> Offset(int view, const Position& at) const;
+  std::vector<intptr_t> MemoKey(int node, const Position& at) const;
   // The offsets of the lanes from the first.
   Val LaneOffsets(int view, const Position& at) const;
   Val Load(int view, DataType dtype, const Position& at, const Val& shift) const;

@@ -7,6 +7,12 @@
 namespace pir::cinn {
 namespace {
 
+bool IsCheap(const View& view, int axis) {
+  const Dim& stride = view.strides[axis];
+  return stride == 0 || (view.divisors[axis] == 1 && stride.is_constant() &&
+                         Interval{1, kMaxShuffledStride}.Contains(stride.value()));
+}
+
 // Axes are numbered through the domain and on into the folded axes.
 class Axes {
  public:
@@ -58,11 +64,7 @@ class Axes {
 
   // Whether vectors along the axis need no gather.
   bool IsCheapToVectorize(int axis) const {
-    return std::ranges::all_of(stage_.views, [&](const View& view) {
-      const Dim& stride = view.strides[axis];
-      return stride == 0 || (view.divisors[axis] == 1 && stride.is_constant() &&
-                             Interval{1, kMaxShuffledStride}.Contains(stride.value()));
-    });
+    return std::ranges::all_of(stage_.views, [&](const View& view) { return IsCheap(view, axis); });
   }
 
  private:
@@ -100,7 +102,29 @@ void WidenColumns(Axes& axes, int lanes) {
   }
 }
 
+// Brings the axis along which a transposed operand lies next to the columns, where tiles can use
+// it.
+void MeetCrosswise(const Stage& stage, Axes& axes, const Target& target) {
+  for (int axis = 1; axis < axes.rank() - 1; ++axis) {
+    const auto is_crosswise = [&](const Node& node) {
+      return IsCrosswise(stage, node, axis, target);
+    };
+    if (std::ranges::none_of(stage.nodes, is_crosswise)) continue;
+    for (; axis < axes.rank() - 2; ++axis) axes.Swap(axis, axis + 1);
+  }
+}
+
 }  // namespace
+
+bool IsCrosswise(const Stage& stage, const Node& node, int axis, const Target& target) {
+  if (!target.has_masks || stage.has_anchor() || node.kind != Node::Kind::kLoad ||
+      SizeOf(node.dtype) != 4)
+    return false;
+  const View& view = stage.views[node.view];
+  const int columns = static_cast<int>(stage.domain.size()) - 1;
+  return view.strides[axis] == 1 && view.divisors[axis] == 1 && view.divisors[columns] == 1 &&
+         !IsCheap(view, columns);
+}
 
 void ChooseAxes(Stage& stage, const Target& target) {
   if (stage.window || std::holds_alternative<Transform>(stage.anchor)) return;
@@ -114,6 +138,7 @@ void ChooseAxes(Stage& stage, const Target& target) {
   for (int axis = axes.rank() - (keeps_columns ? 2 : 1); axis > 0; --axis) {
     if (axes.extent(axis) == 1) axes.Erase(axis);
   }
+  MeetCrosswise(stage, axes, target);
   if (!keeps_columns) WidenColumns(axes, target.lanes);
   while (axes.rank() < 3) axes.InsertUnit(axes.rank() - 1);
 }

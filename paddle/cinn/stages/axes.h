@@ -9,6 +9,10 @@ namespace pir::cinn {
 // The widest stride that vectors are loaded and stored at by shuffling, rather than lane by lane.
 inline constexpr int64_t kMaxShuffledStride = 4;
 
+// Whether the node loads vectors that lie along `axis` in memory, far apart along the columns.
+// Square tiles of those are transposed in registers.
+bool IsCrosswise(const Stage& stage, const Node& node, int axis, const Target& target);
+
 // Brings the domain to the form [batch, rows, ..., columns], with columns that fill vectors if any
 // axis can.
 void ChooseAxes(Stage& stage, const Target& target);

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "paddle/cinn/stages/anchors.h"
+#include "paddle/cinn/stages/axes.h"
 #include "paddle/cinn/stages/winograd.h"
 #include "paddle/dialect/op/types.h"
 #include "paddle/dialect/prim/prim_ops.h"
@@ -31,6 +32,26 @@ bool MayStretchColumns(const Operation& op) {
 
 bool IsFlat(const Request& request) { return request.map.flat; }
 bool NeedsMemory(const Request& request) { return request.view >= 0 || request.map.flat; }
+
+// Whether the stage's vectors would cut across the value's. It is cheaper to compute such a value
+// in its own layout, and transpose the result.
+bool IsTransposed(const Request& request, const Shape& shape) {
+  const auto last_axis = [](const Shape& extents) {
+    return static_cast<int>(
+               std::find_if(extents.rbegin(), extents.rend(), [](const Dim& d) { return d != 1; })
+                   .base() -
+               extents.begin()) -
+           1;
+  };
+  const Stage& stage = request.draft->stage;
+  const int columns = last_axis(stage.domain);
+  const int own = last_axis(shape);
+  if (!stage.folded.empty() || columns < 0 || own < 0 ||
+      shape[own].bounds().max <= kMaxShuffledStride)
+    return false;
+  const int along = request.map.terms[columns].axis;
+  return along >= 0 && along != own;
+}
 
 class StageBuilder {
  public:
@@ -158,6 +179,7 @@ class StageBuilder {
       if (request.draft->stage.nodes.size() > kMaxNodes && op.num_operands() > 0) return false;
       if (free_.contains(value)) return true;
       if (epilogues_.contains(value) && !request.map.one_to_one) return false;
+      if (IsTransposed(request, ShapeOf(value))) return false;
       return !request.map.expands && request.draft == requests[0].draft &&
              requests.size() <= kMaxCopies;
     });

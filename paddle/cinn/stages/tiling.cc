@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "paddle/cinn/stages/axes.h"
 #include "paddle/runtime/threads.h"
 #include "paddle/runtime/tiles/runs.h"
 
@@ -140,7 +141,12 @@ Tile ChooseTile(const Stage& stage, const Target& target) {
   if (std::holds_alternative<Transform>(stage.anchor)) {
     return {.columns = std::min<int64_t>(stage.columns().value(), target.lanes)};
   }
-  return {.vectors = kMapPanelVectors, .columns = kMapPanelVectors * target.lanes};
+  const bool transposes = std::ranges::any_of(stage.nodes, [&](const Node& node) {
+    return IsCrosswise(stage, node, static_cast<int>(stage.domain.size()) - 2, target);
+  });
+  return {.points = transposes ? target.lanes : 1,
+          .vectors = kMapPanelVectors,
+          .columns = kMapPanelVectors * target.lanes};
 }
 
 Dim PanelsPerGroup(const Stage& stage) {
