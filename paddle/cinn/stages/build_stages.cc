@@ -37,11 +37,9 @@ bool NeedsMemory(const Request& request) { return request.view >= 0 || request.m
 // in its own layout, and transpose the result.
 bool IsTransposed(const Request& request, const Shape& shape) {
   const auto last_axis = [](const Shape& extents) {
-    return static_cast<int>(
-               std::find_if(extents.rbegin(), extents.rend(), [](const Dim& d) { return d != 1; })
-                   .base() -
-               extents.begin()) -
-           1;
+    int axis = static_cast<int>(extents.size()) - 1;
+    while (axis >= 0 && extents[axis] == 1) --axis;
+    return axis;
   };
   const Stage& stage = request.draft->stage;
   const int columns = last_axis(stage.domain);
