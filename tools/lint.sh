@@ -12,9 +12,9 @@ mypy
 # of its name. On that branch itself, it reads all.
 base=$(git merge-base HEAD origin/main 2>/dev/null || git merge-base HEAD main 2>/dev/null || true)
 if [[ -n $base ]] && ! git diff --quiet "$base"; then
-  sources=$(git diff --name-only "$base" -- 'paddle/*.cc' 'paddle/*.h' | sed 's/\.h$/.cc/' | sort -u)
+  sources=$(git diff --name-only "$base" -- '*.cc' '*.h' | sed 's/\.h$/.cc/' | sort -u)
 else
-  sources=$(git ls-files 'paddle/*.cc')
+  sources=$(git ls-files '*.cc')
 fi
 for source in $sources; do [[ ! -e $source ]] || echo "$source"; done |
   xargs --no-run-if-empty -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
