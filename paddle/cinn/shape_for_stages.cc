@@ -16,6 +16,10 @@ constexpr double kMinSplitElements = 1 << 15;
 // At this depth, a panel of weights and a hundred points take about 750 KB.
 constexpr int64_t kMaxDepth = 1536;
 
+// Separating a dilated convolution's grids copies its input and output, and pads each grid.
+constexpr int64_t kMinWeightsPerChannel = 256;
+constexpr int64_t kMaxGridStep = 8;
+
 // reduce(x, [1, 2]) => reduce(reduce(x, [2]), [1])
 bool ReduceRowsFirst(prim::ReduceOp reduce, PatternRewriter& rewriter) {
   const Ints axes = reduce.axes();
@@ -39,6 +43,42 @@ bool RepeatChannels(prim::ConvOp conv, PatternRewriter& rewriter) {
   layer->groups = layer->outputs();
   return ReplaceWith(conv, rewriter,
                      [&] { return layer->Apply(nd::Repeat(VarOf(layer->x), -1, multiplier)); });
+}
+
+// A dilated convolution is a plain one on each of the grids of pixels that are a dilation apart. As
+// a batch, those suit Winograd's algorithm.
+bool SeparateGrids(prim::ConvOp conv, PatternRewriter& rewriter) {
+  std::optional<Layer> layer = Layer::Of(conv.out());
+  if (!layer || layer->dilations == Ints{1, 1} || layer->strides != Ints{1, 1} ||
+      layer->groups != 1) {
+    return rewriter.Decline("not a dense, dilated convolution with no stride");
+  }
+  const int64_t weights = layer->weights.numel().value();
+  if (weights < kMinWeightsPerChannel * (layer->inputs() + layer->outputs()))
+    return rewriter.Decline("the copies would cost more than is saved");
+  const Ints steps = std::exchange(layer->dilations, {1, 1});
+  const Shape pads = std::exchange(layer->pads, Shape(4, 0));
+  const Shape out = ShapeOf(conv.out());
+  const Shape grid = {CeilDiv(out[1], steps[0]), CeilDiv(out[2], steps[1])};
+  for (const int i : {0, 1}) {
+    if (steps[i] > 1 && (steps[i] > kMaxGridStep || TypicalValue(grid[i]) < 4))
+      return rewriter.Decline("the grids would be mostly padding");
+  }
+  return ReplaceWith(conv, rewriter, [&] {
+    Var x = VarOf(layer->x);
+    Shape reach;
+    for (const int i : {0, 1}) {
+      reach.push_back(grid[i] + layer->weights.dim(i) - 1);
+      x = nd::Pad(x, i + 1, pads[i], pads[i + 2] + grid[i] * steps[i] - out[i + 1]);
+    }
+    x = nd::Reshape(x, {out[0], reach[0], steps[0], reach[1], steps[1], x.dim(3)});
+    x = nd::Reshape(nd::Transpose(x, {0, 2, 4, 1, 3, 5}),
+                    {out[0] * steps[0] * steps[1], reach[0], reach[1], x.dim(5)});
+    Var y = nd::Reshape(layer->Apply(x), {out[0], steps[0], steps[1], grid[0], grid[1], out[3]});
+    y = nd::Reshape(nd::Transpose(y, {0, 3, 1, 4, 2, 5}),
+                    {out[0], grid[0] * steps[0], grid[1] * steps[1], out[3]});
+    return nd::Slice(nd::Slice(y, 1, 0, out[1]), 2, 0, out[2]);
+  });
 }
 
 // pointwise(x, w) => pointwise(x[:n], w[:n]) + pointwise(x[n:], w[n:])
@@ -66,7 +106,7 @@ bool SplitDepth(Operation* op, PatternRewriter& rewriter) {
 
 void ShapeForStages(Program& program) {
   RewritePatternSet patterns(program.ir_context());
-  patterns.Add(ReduceRowsFirst).Add(RepeatChannels);
+  patterns.Add(ReduceRowsFirst).Add(RepeatChannels).Add(SeparateGrids);
   patterns.Add(PatternRoot::Of<prim::ConvOp>(), SplitDepth);
   patterns.Add(PatternRoot::Of<prim::MatmulOp>(), SplitDepth);
   Rewrite(program, patterns);

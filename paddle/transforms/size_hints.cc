@@ -4,13 +4,15 @@
 
 namespace pir {
 
-int64_t TypicalValue(const Dim& dim) {
+namespace {
+
+int64_t ValueAt(const Dim& dim, int64_t extent) {
   std::vector<Symbol> symbols;
   dim.CollectSymbols(symbols);
   Ints values;
   for (const Symbol& symbol : symbols) {
     values.resize(std::max<size_t>(values.size(), symbol.id + 1));
-    values[symbol.id] = symbol.kind == Symbol::Kind::kExtent ? 640 : 32;
+    values[symbol.id] = symbol.kind == Symbol::Kind::kExtent ? extent : 32;
   }
   try {
     return dim.Evaluate(values);
@@ -19,12 +21,22 @@ int64_t TypicalValue(const Dim& dim) {
   }
 }
 
+}  // namespace
+
+int64_t TypicalValue(const Dim& dim) { return ValueAt(dim, 640); }
+
+int64_t TypicalBatch(const Dim& dim) {
+  // An extent that is divided, or multiplied by another, is a length rather than a batch.
+  const int64_t one = ValueAt(dim, 1);
+  return dim.bounds().min > 0 && TypicalValue(dim) == 640 * one ? one : TypicalValue(dim);
+}
+
 double TypicalSize(std::span<const Dim> shape) {
   double size = 1;
   for (const Dim& dim : shape) {
-    const bool is_batch =
-        &dim == shape.data() && shape.size() > 1 && dim.symbol() && dim.bounds().min > 0;
-    if (!is_batch) size *= static_cast<double>(std::max<int64_t>(TypicalValue(dim), 1));
+    const bool is_first = &dim == shape.data() && shape.size() > 1;
+    size *=
+        static_cast<double>(std::max<int64_t>(is_first ? TypicalBatch(dim) : TypicalValue(dim), 1));
   }
   return size;
 }

@@ -18,6 +18,8 @@ constexpr int64_t kPrefetchedBytes = 128 << 10;
 // burst of fetches would stall the core. A step fetches at most a line.
 constexpr int64_t kMaxFetchStep = 16;
 
+constexpr int64_t kMinUnfetchedPitch = 256;  // In floats.
+
 class ProductEmitter {
  public:
   ProductEmitter(const Kernel& kernel, const Product& product)
@@ -96,6 +98,7 @@ class ProductEmitter {
   void EmitTile(const Position& start, int points, const std::optional<Slider>& slider) {
     const Position at = start.With(kernel_.column_axis(), {column_});
     if (!product_.packed) weights_ = kernel_.Address(product_.weights, at);
+    if (points > 1) FetchResidual(at, points);
     Vals sums(static_cast<size_t>(points) * tile_.vectors, Constant(0, kFloat, lanes_));
     if (slider) {
       SumWindow(*slider, at.indices[kernel_.point_axis()].base, sums);
@@ -109,6 +112,28 @@ class ProductEmitter {
                       : SumDepth(inputs, Constant(0, DataType::kInt64), sums);
     }
     kernel_.FinishTile(at, tile_.depth_lanes > 1 ? AddNeighbours(sums) : sums, columns_);
+  }
+
+  // A layer that widens its input and adds a residual is short of bandwidth, and its points are too
+  // far apart for the hardware to fetch them ahead.
+  void FetchResidual(const Position& at, int points) const {
+    if (!product_.packed || stage_.columns().value() < 2 * product_.depth.value()) return;
+    const auto is_sparse = [&](int view) {
+      const Shape& strides = stage_.views[view].strides;
+      return strides[kernel_.column_axis()] == 1 &&
+             strides[kernel_.point_axis()].bounds().min >= kMinUnfetchedPitch;
+    };
+    const auto residual = std::ranges::find_if(stage_.nodes, [&](const Node& node) {
+      return node.kind == Node::Kind::kLoad && node.dtype == kFloat && is_sparse(node.view);
+    });
+    if (residual == stage_.nodes.end() || !is_sparse(0)) return;
+    for (const int view : {residual->view, 0}) {
+      for (int i = 0; i < points; ++i) {
+        const Ptr first = kernel_.Address(view, at) +
+                          kernel_.Size(stage_.views[view].strides[kernel_.point_axis()]) * i;
+        for (const auto& [start, lanes] : columns_) (first + start).Prefetch();
+      }
+    }
   }
 
   void SumWindow(const Slider& slider, const Val& x, Vals& sums) const {

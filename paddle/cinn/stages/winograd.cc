@@ -50,7 +50,8 @@ double Cycles(const WinogradPlan& plan, const Layer& layer, const Shape& output,
   const auto tiles_along = [&](const WinogradAxis& axis, const Dim& extent) {
     return std::ceil(static_cast<double>(TypicalValue(extent)) / static_cast<double>(axis.outputs));
   };
-  const double tiles = tiles_along(v, output[1]) * tiles_along(h, output[2]);
+  const double tiles = static_cast<double>(TypicalBatch(output[0])) * tiles_along(v, output[1]) *
+                       tiles_along(h, output[2]);
   const auto positions = static_cast<double>(v.size() * h.size());
   const auto weights =
       positions * static_cast<double>(v.blocks * h.blocks * layer.inputs() * layer.outputs());
@@ -143,8 +144,7 @@ std::optional<WinogradPlan> ChooseWinograd(const Operation& op, const Target& ta
     return std::nullopt;
   }
   const Shape output = ShapeOf(op.result(0));
-  const auto pixels =
-      static_cast<double>(TypicalValue(output[1])) * static_cast<double>(TypicalValue(output[2]));
+  const double pixels = TypicalSize(std::span(output).first(3));
   const auto weights = static_cast<double>(layer->weights.numel().value());
   // It has to be clearly faster to be worth its memory and its rounding.
   double best = 0.8 * (pixels * weights / (2 * target.lanes) + weights / 12);
