@@ -18,4 +18,5 @@ else
 fi
 for source in $sources; do [[ ! -e $source ]] || echo "$source"; done |
   xargs --no-run-if-empty -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
-    clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics
+    clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics \
+    --extra-arg="-I$PWD/paddle/inference/include" # The examples include it as installed.

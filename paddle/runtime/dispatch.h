@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <complex>
 #include <cstdint>
 #include <limits>
@@ -113,7 +114,7 @@ To Convert(From element) {
     using Limits = std::numeric_limits<To>;
     if (value >= static_cast<ComputeType<From>>(Limits::max())) return Limits::max();
     if (value <= static_cast<ComputeType<From>>(Limits::min())) return Limits::min();
-    return value == value ? static_cast<To>(value) : 0;
+    return std::isnan(static_cast<ComputeType<From>>(value)) ? 0 : static_cast<To>(value);
   } else {
     return To(static_cast<ComputeType<To>>(value));
   }

@@ -7,7 +7,7 @@
 namespace pir::cinn {
 namespace {
 
-using pir::operator<<;
+using pir::operator<<;  // NOLINT(misc-unused-using-decls): the one for Stage hides it.
 
 constexpr std::array<std::string_view, 7> kKinds = {"load", "literal", "index", "map",
                                                     "cast", "gather",  "anchor"};

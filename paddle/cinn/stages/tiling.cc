@@ -45,14 +45,14 @@ Tile ChooseProductTile(const Stage& stage, const Product& product, const Target&
   // Each point of a tile needs a general register of its own if its stride is not a constant.
   const bool fixed_stride =
       stage.views[product.input].strides[stage.domain.size() - 2].is_constant();
-  const auto finish = static_cast<double>(2 + stage.nodes.size() / 3);
+  const double finish = 2 + std::floor(static_cast<double>(stage.nodes.size()) / 3);
 
   Tile best;
   double fewest = HUGE_VAL;
   for (int shared = 1; shared <= target.lanes; shared *= 2) {
     if (shared > 1 && (!product.packed || product.input_step != 1 || depth % shared != 0)) break;
     const int64_t all = DivideUp(wanted * shared, target.lanes);
-    const auto steps = static_cast<double>(stage.taps() * depth / shared);
+    const auto steps = static_cast<double>(stage.taps() * depth) / shared;
     for (int64_t vectors = shared > 1 ? all : 1; vectors <= std::min<int64_t>(all, 8); ++vectors) {
       const bool in_l1 = steps * static_cast<double>(vectors * target.lanes * 4) <= 24 << 10;
       const auto cycles = [&](int64_t points) {

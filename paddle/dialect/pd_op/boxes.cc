@@ -125,7 +125,8 @@ std::tuple<Var, Var> DensityPriorBox(const Var& input, const Var& image, const I
       const double half = fixed_sizes[i] / 2;
       for (int64_t point = 0; point < density * density; ++point) {
         halves.insert(halves.end(), {half * std::sqrt(ratio), half / std::sqrt(ratio)});
-        places.insert(places.end(), {point % density + 0.5, point / density + 0.5});
+        const auto [row, column] = std::div(point, density);
+        places.insert(places.end(), {column + 0.5, row + 0.5});
         counts.push_back(density);
       }
     }

@@ -41,7 +41,8 @@ inline Ints BoxOffsets(const Tensor& counts, int64_t total) {
 // The records as the rows of a matrix of T.
 template <typename T, typename Record>
 Tensor ToMatrix(const std::vector<Record>& records) {
-  Tensor matrix = Tensor::Empty(DataTypeOf<T>, {std::ssize(records), sizeof(Record) / sizeof(T)});
+  constexpr int64_t kRecordBytes = sizeof(Record);
+  Tensor matrix = Tensor::Empty(DataTypeOf<T>, {std::ssize(records), kRecordBytes / sizeof(T)});
   std::ranges::copy(records, matrix.data<Record>());
   return matrix;
 }

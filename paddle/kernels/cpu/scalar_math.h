@@ -153,14 +153,17 @@ T Pow(T base, T exponent) {
   }
 }
 
+// Unlike std::isnan, this takes any type.
+bool IsNaN(auto x) { return x != x; }  // NOLINT(misc-redundant-expression)
+
 template <typename T>
 T Max(T a, T b) {
-  return a < b || b != b ? b : a;
+  return a < b || IsNaN(b) ? b : a;
 }
 
 template <typename T>
 T Min(T a, T b) {
-  return b < a || b != b ? b : a;
+  return b < a || IsNaN(b) ? b : a;
 }
 
 auto And(auto a, auto b) { return a & b; }
