@@ -6,6 +6,8 @@ namespace pir {
 
 namespace {
 
+constexpr int64_t kTypicalExtent = 640;
+
 int64_t ValueAt(const Dim& dim, int64_t extent) {
   std::vector<Symbol> symbols;
   dim.CollectSymbols(symbols);
@@ -23,12 +25,13 @@ int64_t ValueAt(const Dim& dim, int64_t extent) {
 
 }  // namespace
 
-int64_t TypicalValue(const Dim& dim) { return ValueAt(dim, 640); }
+int64_t TypicalValue(const Dim& dim) { return ValueAt(dim, kTypicalExtent); }
 
 int64_t TypicalBatch(const Dim& dim) {
   // An extent that is divided, or multiplied by another, is a length rather than a batch.
   const int64_t one = ValueAt(dim, 1);
-  return dim.bounds().min > 0 && TypicalValue(dim) == 640 * one ? one : TypicalValue(dim);
+  const int64_t typical = TypicalValue(dim);
+  return dim.bounds().min > 0 && typical == kTypicalExtent * one ? one : typical;
 }
 
 double TypicalSize(std::span<const Dim> shape) {
