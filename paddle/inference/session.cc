@@ -177,15 +177,21 @@ size_t Session::Shrink() {
   return returned;
 }
 
-std::string Session::Profile() {
+std::map<std::string, std::vector<ProfileEntry>> Session::ProfileEntries() {
   if (!model_->options().profile) Throw<Error>("profiling is off; enable it in the Config");
   const auto runners = runners_.Lock();
-  std::string text;
+  std::map<std::string, std::vector<ProfileEntry>> entries;
   for (const auto& [plan, runner] :
        {std::pair("optimised", &runners->optimised), std::pair("reference", &runners->reference)}) {
-    if (!runner->interpreter) continue;
-    text += StrCat(model_->name(), ", ", plan, " plan\n",
-                   FormatProfile(runner->interpreter->Profile()));
+    if (runner->interpreter) entries[plan] = runner->interpreter->Profile();
+  }
+  return entries;
+}
+
+std::string Session::Profile() {
+  std::string text;
+  for (const auto& [plan, entries] : ProfileEntries()) {
+    text += StrCat(model_->name(), ", ", plan, " plan\n", FormatProfile(entries));
   }
   return text;
 }

@@ -45,7 +45,9 @@ class Session {
   size_t Shrink();
   // The runs that were meant for the optimised plan, and that the reference plan answered.
   int64_t fallback_count() const { return fallback_count_; }
-  // A table of where the time went.
+  // Where the time went, for each plan that has run: "optimised" and "reference".
+  std::map<std::string, std::vector<ProfileEntry>> ProfileEntries();
+  // The same, as tables.
   std::string Profile();
 
  private:

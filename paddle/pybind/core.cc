@@ -1,43 +1,20 @@
 // paddle_ir._core: a thin layer over paddle/inference. python/paddle_ir has the public classes.
-#include <cxxabi.h>
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
-#include <unistd.h>
 
 #include <cstring>
 
 #include "paddle/inference/session.h"
 #include "paddle/inference/version.h"
 #include "paddle/lowering/taps.h"
+#include "paddle/pybind/gil.h"
+#include "paddle/pybind/inspect.h"
 
 namespace py = pybind11;
 
 namespace pir {
 namespace {
-
-// Python ends a daemon thread that asks for the GIL during shutdown by unwinding its stack, which
-// would abort the process in the first destructor. Such a thread waits for the exit instead.
-template <typename Acquire>
-auto AcquireOrPark(const Acquire& acquire) {
-  try {
-    return acquire();
-  } catch (const abi::__forced_unwind&) {
-    for (;;) pause();
-  }
-}
-
-struct GilReleased {
-  ~GilReleased() {
-    AcquireOrPark([this] { PyEval_RestoreThread(thread); });
-  }
-  PyThreadState* thread = PyEval_SaveThread();
-};
-
-struct GilHeld {
-  ~GilHeld() { PyGILState_Release(state); }
-  PyGILState_STATE state = AcquireOrPark(PyGILState_Ensure);
-};
 
 // Getting the GIL back can take 5 ms, so it is kept through anything that is brief.
 constexpr size_t kBriefCopy = 256 << 10;
@@ -266,6 +243,8 @@ PYBIND11_MODULE(_core, m) {
       .def("shrink", &Session::Shrink, Unlocked())
       .def("fallback_count", &Session::fallback_count)
       .def("profile", &Session::Profile, Unlocked());
+
+  BindInspection(m.def_submodule("inspect"));
 }
 
 }  // namespace pir
