@@ -22,4 +22,4 @@ paddle_library(paddle_dialect DEPS paddle_ir paddle_kernels)
 target_sources(paddle_dialect PRIVATE ${outputs})
 target_include_directories(paddle_dialect PUBLIC $<BUILD_INTERFACE:${generated_root}>)
 # Tables and forwarding: optimising them for speed would triple their build time for nothing.
-set_source_files_properties(${outputs} PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(${outputs} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
