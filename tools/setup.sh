@@ -9,7 +9,7 @@ packages=(
   clang-19 clang-format-19 clang-tidy-19 lld-19
   llvm-19-dev libzstd-dev zlib1g-dev
   libeigen3-dev libgflags-dev libgoogle-glog-dev libprotozero-dev libxxhash-dev rapidjson-dev
-  libgmock-dev libgtest-dev
+  libdlpack-dev libgmock-dev libgtest-dev
   libgl1 libglib2.0-0 # For OpenCV, which the OCR clients import.
   "$@"
 )

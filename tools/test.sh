@@ -4,6 +4,7 @@
 # usage: tools/test.sh [pytest argument ...]
 set -euo pipefail
 source "$(dirname "$0")/env.sh"
+tools/setup.sh chromium chromium-driver fonts-dejavu-core # For the profile page's tests.
 
 cmake -S . -B build -DPython_EXECUTABLE="$venv/bin/python"
 cmake --build build

@@ -17,7 +17,8 @@ def output(*command):
 
 def main(wheel):
     assert wheel.stat().st_size < 25e6, wheel.stat().st_size
-    assert [need[:5] for need in importlib.metadata.requires("paddle-ir")] == ["numpy"]
+    needs = importlib.metadata.requires("paddle-ir")
+    assert [need[:5] for need in needs if "extra ==" not in need] == ["numpy"]
 
     with zipfile.ZipFile(wheel) as archive:
         tops = {name.split("/")[0] for name in archive.namelist()}
