@@ -5,7 +5,7 @@
 
 namespace pir::cinn {
 
-// All that the generator knows of a CPU.
+// All that the generator knows of a processor.
 struct Target {
   // "avx512", "avx2", "sse2" or "neon". Throws for any other name.
   static Target Named(std::string_view isa);
@@ -22,6 +22,8 @@ struct Target {
   bool has_rounding;  // So are floor, ceil and round.
   // Additions run on pipes of their own, beside the multiply-adds.
   bool has_spare_adders = false;
+  // Stages become kernels of many threads, and large products go to libraries. See gpu/.
+  bool is_gpu = false;
 };
 
 }  // namespace pir::cinn

@@ -454,6 +454,8 @@ void Function::Return(const Val& status) const {
 
 llvm::Module& Function::module() const { return state_->module; }
 
+llvm::IRBuilderBase& Function::builder() const { return state_->builder; }
+
 std::string Function::Text() const {
   std::string text;
   llvm::raw_string_ostream(text) << state_->module;

@@ -17,6 +17,7 @@
 #include "paddle/runtime/scalar.h"
 
 namespace llvm {
+class IRBuilderBase;
 class Value;
 class Module;
 }  // namespace llvm
@@ -154,6 +155,7 @@ class Function {
   void Return(const Val& status) const;
 
   llvm::Module& module() const;
+  llvm::IRBuilderBase& builder() const;
   std::string Text() const;
 
   struct State;

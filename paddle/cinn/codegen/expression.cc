@@ -15,13 +15,6 @@ constexpr intptr_t kNodeMemo = -200;
 // Above this many instructions, a tile's epilogue is a loop over its points, to save compile time.
 constexpr int kMaxUnrolledEpilogue = 256;
 
-// After these, a change in the last bit can become a change of a whole step.
-bool IsDiscontinuous(const Node& node) {
-  if (node.kind == Kind::kCast) return !IsFloat(node.dtype);
-  return node.kind == Kind::kMap && (node.fn == kFloor || node.fn == kCeil || node.fn == kRound ||
-                                     node.fn == kTrunc || node.fn == kEqual);
-}
-
 int InstructionCount(const Node& node) {
   if (node.kind != Kind::kMap) return node.kind == Kind::kLiteral ? 0 : 1;
   return node.fn == kExp || node.fn == kLog || node.fn == kTanh || node.fn == kErf ? 16 : 1;
@@ -38,8 +31,7 @@ Kernel::Kernel(const Stage& stage, const Target& target, const Function& functio
       status_(Local(DataType::kInt32, 1)),
       first_panel_(function.Parameter(4)),
       end_panel_(function.Parameter(5)),
-      uses_(stage.nodes.size()),
-      contracts_(std::ranges::none_of(stage.nodes, IsDiscontinuous)) {
+      maps_(stage.nodes, target) {
   status_.Store(0);
   if (stage.columns().is_constant() && stage.columns().value() <= stage.tile.columns) {
     first_panel_ = Constant(0, DataType::kInt64);
@@ -47,10 +39,7 @@ Kernel::Kernel(const Stage& stage, const Target& target, const Function& functio
   }
   for (const Node& node : stage.nodes) {
     uint64_t varies = node.kind == Kind::kAnchor ? ~uint64_t{0} : 0;
-    for (const int operand : node.operands) {
-      varies |= varies_[operand];
-      ++uses_[operand];
-    }
+    for (const int operand : node.operands) varies |= varies_[operand];
     for (size_t axis = 0; node.view >= 0 && axis < stage.views[node.view].strides.size(); ++axis) {
       if (stage.views[node.view].strides[axis] != 0) varies |= uint64_t{1} << axis;
     }
@@ -104,34 +93,9 @@ Val Kernel::Compute(const Node& node, const Position& at, const Val& anchor) con
     case Kind::kMap:
       break;
   }
-  return ComputeMap(node, at, anchor);
-}
-
-Val Kernel::ComputeMap(const Node& node, const Position& at, const Val& anchor) const {
-  const auto operand = [&](const Node& of, size_t i) {
-    return Evaluate(of.operands[i], at, anchor);
-  };
-  const bool is_float = IsFloat(node.dtype);
-  for (size_t i = 0; is_float && node.operands.size() == 2 && i < 2; ++i) {
-    const Node& side = stage_.nodes[node.operands[i]];
-    const bool is_product =
-        side.kind == Kind::kMap && side.fn == kMul && uses_[node.operands[i]] == 1;
-    if (node.fn == kAdd && is_product && contracts_) {
-      return Fma(operand(side, 0), operand(side, 1), operand(node, 1 - i));
-    }
-    // A literal is not NaN, so the bare instruction passes on a NaN from the other side.
-    if ((node.fn == kMax || node.fn == kMin) && side.kind == Kind::kLiteral) {
-      return (node.fn == kMax ? Max : Min)(operand(node, i), operand(node, 1 - i));
-    }
-  }
-  Vals operands;
-  for (size_t i = 0; i < node.operands.size(); ++i) operands.push_back(operand(node, i));
-  if (!is_float && (node.fn == kDiv || node.fn == kFloorDiv || node.fn == kRem)) {
-    const Val zero = Equal(operands[1], 0);
-    FailIf(zero, at.lanes);
-    operands[1] = Select(zero, 1, operands[1]);
-  }
-  return EmitScalarOp(node.fn, operands, target_);
+  return maps_.Emit(
+      node, [&](int operand) { return Evaluate(operand, at, anchor); },
+      [&](const Val& condition) { FailIf(condition, at.lanes); });
 }
 
 Val Kernel::ComputeGather(const Node& node, const Position& at, const Val& anchor) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "paddle/cinn/codegen/code.h"
+#include "paddle/cinn/codegen/map_emitter.h"
 #include "paddle/cinn/stages/stage.h"
 
 namespace pir::cinn {
@@ -98,7 +99,6 @@ class Kernel {
   Val Load(int view, DataType dtype, const Position& at, const Val& shift) const;
   void Store(const Val& x, const Position& at) const;
   Val Compute(const Node& node, const Position& at, const Val& anchor) const;
-  Val ComputeMap(const Node& node, const Position& at, const Val& anchor) const;
   Val ComputeGather(const Node& node, const Position& at, const Val& anchor) const;
 
   const Stage& stage_;
@@ -111,8 +111,7 @@ class Kernel {
   Val end_panel_;
   // For each node, a bit for each axis that it varies along. The anchor sets them all.
   std::vector<uint64_t> varies_;
-  std::vector<int> uses_;
-  bool contracts_;  // Whether a product and a sum may be rounded once.
+  MapEmitter maps_;
 };
 
 }  // namespace pir::cinn

@@ -73,11 +73,12 @@ void AnchorPool(Drafts& drafts, Draft& draft, prim::PoolOp pool) {
       StrCat(InfoOf(pool.fn()).name, " pool ", StrJoin(pool.window(), "x"), " ", image[3]);
 }
 
-void AnchorMatmul(Drafts& drafts, Draft& draft, prim::MatmulOp matmul) {
+void AnchorMatmul(Drafts& drafts, Draft& draft, prim::MatmulOp matmul, const Target& target) {
   const Shape right = ShapeOf(matmul.y());
   const Dim& depth = right[right.size() - 2];
   const int input = RequestOperand(drafts, draft, matmul.x(), Layout::kAny);
-  const int weights = RequestOperand(drafts, draft, matmul.y(), Layout::kDenseColumns);
+  const int weights = RequestOperand(drafts, draft, matmul.y(),
+                                     target.is_gpu ? Layout::kAny : Layout::kDenseColumns);
   draft.stage.anchor = Product{.input = input, .weights = weights, .depth = depth};
   draft.stage.name = StrCat("matmul ", depth, "->", right.back());
 }
@@ -116,7 +117,7 @@ bool CanAnchor(const Request& request, const Operation& op) {
                                     request.map == IndexMap::Identity(stage.domain));
 }
 
-void Anchor(Drafts& drafts, const Request& request, const Operation& op) {
+void Anchor(Drafts& drafts, const Request& request, const Operation& op, const Target& target) {
   Draft& draft = *request.draft;
   draft.stage.nodes[request.node] = {Node::Kind::kAnchor, DataTypeOf(op.result_type(0))};
   if (auto reduce = op.dyn_cast<prim::ReduceOp>()) return AnchorReduction(drafts, request, reduce);
@@ -124,7 +125,7 @@ void Anchor(Drafts& drafts, const Request& request, const Operation& op) {
   draft.anchor_axes = AxesOf(request.map);
   if (auto conv = op.dyn_cast<prim::ConvOp>()) return AnchorConv(drafts, draft, conv);
   if (auto pool = op.dyn_cast<prim::PoolOp>()) return AnchorPool(drafts, draft, pool);
-  AnchorMatmul(drafts, draft, op.dyn_cast<prim::MatmulOp>());
+  AnchorMatmul(drafts, draft, op.dyn_cast<prim::MatmulOp>(), target);
 }
 
 }  // namespace pir::cinn

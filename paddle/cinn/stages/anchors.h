@@ -1,6 +1,7 @@
 #pragma once
 
 #include "paddle/cinn/stages/draft.h"
+#include "paddle/cinn/target.h"
 
 namespace pir::cinn {
 
@@ -11,6 +12,6 @@ bool IsLayer(const Operation& op);
 bool CanAnchor(const Request& request, const Operation& op);
 
 // Does that, and requests the op's operands.
-void Anchor(Drafts& drafts, const Request& request, const Operation& op);
+void Anchor(Drafts& drafts, const Request& request, const Operation& op, const Target& target);
 
 }  // namespace pir::cinn

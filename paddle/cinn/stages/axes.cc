@@ -161,4 +161,15 @@ void JoinPointAxes(Stage& stage) {
   }
 }
 
+void JoinAllAxes(Stage& stage) {
+  Axes axes(stage);
+  for (int axis = axes.total() - 1; axis >= 0; --axis) {
+    if (axes.extent(axis) == 1) {
+      axes.Erase(axis);
+    } else if (axis + 1 != axes.rank() && axis + 1 != axes.total()) {
+      axes.Join(axis);
+    }
+  }
+}
+
 }  // namespace pir::cinn

@@ -21,4 +21,7 @@ void ChooseAxes(Stage& stage, const Target& target);
 // the last of those axes, along which the register tiles lie, becomes as long as it can be.
 void JoinPointAxes(Stage& stage);
 
+// Leaves as few axes as the views allow, of both kinds. The elements keep their order.
+void JoinAllAxes(Stage& stage);
+
 }  // namespace pir::cinn

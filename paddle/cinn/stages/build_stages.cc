@@ -189,7 +189,7 @@ class StageBuilder {
     const IndexMap& map = request.map;
     if (IsView(op)) return drafts_.Forward(request, op.operand_source(0), map.Through(op).value());
     draft.NoteSource(op);
-    if (IsLayer(op) || op.isa<prim::ReduceOp>()) return Anchor(drafts_, request, op);
+    if (IsLayer(op) || op.isa<prim::ReduceOp>()) return Anchor(drafts_, request, op, target_);
     const auto element = [&](Value x) {
       return drafts_.RequestElement(draft, x, map.Broadcast(ShapeOf(x)));
     };

@@ -138,6 +138,7 @@ WinogradMatrices CookToom(const WinogradAxis& axis) {
 }
 
 std::optional<WinogradPlan> ChooseWinograd(const Operation& op, const Target& target) {
+  if (target.is_gpu) return std::nullopt;
   const std::optional<Layer> layer = Layer::Of(op.result(0));
   if (!layer || !layer->is_conv() || layer->groups != 1 || layer->strides != Ints{1, 1} ||
       layer->dilations != Ints{1, 1} || layer->inputs() < target.lanes / 2) {
