@@ -1,1 +1,1 @@
-paddle_library(paddle_transforms DEPS paddle_dialect)
+paddle_library(paddle_transforms DEPS paddle_dialect PRIVATE_DEPS paddle_lowering)

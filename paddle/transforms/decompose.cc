@@ -14,6 +14,7 @@
 #include "paddle/dialect/pd_op/creation_ops.h"
 #include "paddle/dialect/pd_op/structure_ops.h"
 #include "paddle/ir/control_flow_op.h"
+#include "paddle/lowering/names.h"
 #include "paddle/transforms/probe.h"
 #include "paddle/transforms/symbol_tracer.h"
 
@@ -103,7 +104,9 @@ class Decomposer {
       : program_(program),
         options_(options),
         builder_(program.ir_context(), program.block()),
-        tracer_(builder_) {}
+        tracer_(builder_) {
+    if (options.record_sources) ids_.emplace(program);
+  }
 
   void Run() {
     const std::vector<Operation*> source = program_.block()->ops();
@@ -126,7 +129,6 @@ class Decomposer {
   void TakeWeights() {
     program_.module_op()->Walk([&](Operation* op) {
       if (op->isa<ParameterOp>()) traced_[op->result(0)] = Traced::Of(VarOf(op->result(0)));
-      if (options_.record_sources) ids_.emplace(op, ids_.size());
     });
     while (program_.parameters_num() > 0) {
       program_.EraseParameter(std::string(program_.parameters().begin()->first));
@@ -151,11 +153,11 @@ class Decomposer {
     return values;
   }
 
+  Attribute SourceOf(const Operation* op) { return builder_.str_attr(OpLabel(*op, (*ids_)[op])); }
+
   void Trace(Operation* op) {
     if (op->isa<ParameterOp>()) return;
-    if (options_.record_sources) {
-      tracer_.set_source(builder_.str_attr(StrCat(op->name(), ":", ids_[op])));
-    }
+    if (ids_) tracer_.set_source(SourceOf(op));
     if (auto data = op->dyn_cast<pd::DataOp>()) return TraceInput(data);
     if (auto branch = op->dyn_cast<pd::IfOp>()) return TraceIf(branch);
     if (auto loop = op->dyn_cast<pd::WhileOp>()) return TraceWhile(loop);
@@ -255,7 +257,8 @@ class Decomposer {
       const auto list = values[0].type().dyn_cast<VectorType>();
       types = op->isa<SplitOp>() ? list.data() : std::vector{list[op->dyn_cast<SliceOp>().index()]};
     }
-    const Operation* copy = builder_.Create(op->info(), values, op->attributes(), types);
+    Operation* copy = builder_.Create(op->info(), values, op->attributes(), types);
+    if (ids_) copy->set_attribute(kSourceAttribute, SourceOf(op));
     for (size_t i = 0; i < op->num_results(); ++i) {
       traced_[op->result(i)] = Traced::Opaque(copy->result(i), tracer_.InScope(expected[i]));
     }
@@ -349,7 +352,7 @@ class Decomposer {
   Builder builder_;
   SymbolTracer tracer_;
   std::unordered_map<Value, Traced> traced_;
-  std::unordered_map<const Operation*, size_t> ids_;
+  std::optional<OpIds> ids_;  // If sources are recorded.
   int loop_depth_ = 0;
 };
 
