@@ -119,7 +119,7 @@ void CompileGroups(Program& program, const CompileOptions& options) {
   Library library(options);
   Arena weights;
   for (Job& job : jobs) {
-    job.scheduled = Schedule(std::move(job.graph), options.target, weights);
+    job.scheduled = Schedule(std::move(job.graph), options.target, weights, options.allow_16_bit);
     for (const Stage& kernel : job.scheduled.kernels) job.kernels.push_back(library.Add(kernel));
   }
   const std::shared_ptr<const void> code = library.Build();

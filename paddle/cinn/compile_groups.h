@@ -10,6 +10,7 @@ namespace pir::cinn {
 struct CompileOptions {
   Target target = Target::Host();
   std::filesystem::path cache_folder;  // None if empty.
+  bool allow_16_bit = false;           // Products may round their operands to scaled int16.
 };
 
 // Replaces each cinn_op.group with a cinn_runtime.jit_kernel, which owns its code and its weights.

@@ -53,6 +53,7 @@ bool SeparateGrids(prim::ConvOp conv, PatternRewriter& rewriter) {
       layer->groups != 1) {
     return rewriter.Decline("not a dense, dilated convolution with no stride");
   }
+  if (layer->integers()) return rewriter.Decline("integers are fast enough as they are");
   const int64_t weights = layer->weights.numel().value();
   if (weights < kMinWeightsPerChannel * (layer->inputs() + layer->outputs()))
     return rewriter.Decline("the copies would cost more than is saved");
@@ -84,7 +85,7 @@ bool SeparateGrids(prim::ConvOp conv, PatternRewriter& rewriter) {
 // pointwise(x, w) => pointwise(x[:n], w[:n]) + pointwise(x[n:], w[n:])
 bool SplitDepth(Operation* op, PatternRewriter& rewriter) {
   const std::optional<Layer> layer = Layer::Of(op->result(0));
-  if (!layer || !layer->is_pointwise() || layer->inputs() <= kMaxDepth)
+  if (!layer || !layer->is_pointwise() || layer->inputs() <= kMaxDepth || layer->integers())
     return rewriter.Decline("not a deep product");
   const Var x = VarOf(layer->x);
   if (TypicalSize(x.shape()) < 100 * kMaxDepth) return rewriter.Decline("the input fits as it is");

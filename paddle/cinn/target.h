@@ -7,7 +7,11 @@ namespace pir::cinn {
 
 // All that the generator knows of a processor.
 struct Target {
-  // "avx512", "avx2", "sse2" or "neon". Throws for any other name.
+  // Integer dot products: none, of int16 into a register of their own, or of int16 and int8 into a
+  // running sum (VNNI).
+  enum class Dots { kNone, kInt16, kFused };
+
+  // "avx512_vnni", "avx512", "avx2_vnni", "avx2", "sse2" or "neon". Throws for any other name.
   static Target Named(std::string_view isa);
   // The best that this machine runs, but no better than `max_isa` if that names one of its levels.
   static Target Host(std::string_view max_isa = {});
@@ -20,6 +24,7 @@ struct Target {
   bool has_fma;
   bool has_masks;     // Masked loads and stores are single instructions.
   bool has_rounding;  // So are floor, ceil and round.
+  Dots dots = Dots::kNone;
   // Additions run on pipes of their own, beside the multiply-adds.
   bool has_spare_adders = false;
   // Stages become kernels of many threads, and large products go to libraries. See gpu/.

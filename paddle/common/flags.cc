@@ -51,6 +51,7 @@ class Flag {
 Flag<std::string> allow_cinn_ops("allow_cinn_ops", "Compile only these ops, separated by ';'.");
 Flag<std::string> deny_cinn_ops("deny_cinn_ops", "Never compile these ops, separated by ';'.");
 Flag<std::string> max_cpu_isa("max_cpu_isa", "The newest instruction set to generate code for.");
+Flag<std::string> cpu_precision("cpu_precision", "int16, fp32, or empty to follow the Config.");
 Flag<bool> print_ir("print_ir", "Print the IR after each pass.");
 
 std::vector<std::string> Split(std::string list) {
@@ -65,6 +66,7 @@ Flags ReadFlags() {
   return {.allow_cinn_ops = Split(allow_cinn_ops.Read()),
           .deny_cinn_ops = Split(deny_cinn_ops.Read()),
           .max_cpu_isa = max_cpu_isa.Read(),
+          .cpu_precision = cpu_precision.Read(),
           .print_ir = print_ir.Read()};
 }
 

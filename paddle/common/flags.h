@@ -12,6 +12,8 @@ struct Flags {
   std::vector<std::string> deny_cinn_ops;
   // The newest instruction set to generate code for. Empty for all that the CPU has.
   std::string max_cpu_isa;
+  // "int16" allows 16-bit products, and "fp32" forbids all integer arithmetic on floats.
+  std::string cpu_precision;
   bool print_ir = false;
 };
 

@@ -21,6 +21,7 @@
 #include "paddle/transforms/merge_layers.h"
 #include "paddle/transforms/simplify.h"
 #include "paddle/transforms/sink_transposes.h"
+#include "paddle/transforms/use_integers.h"
 
 namespace pir {
 namespace {
@@ -54,15 +55,20 @@ void RunPasses(Program& program, std::vector<std::unique_ptr<Pass>> passes,
 
 std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& options) {
   const Flags flags = ReadFlags();
+  const std::string& precision = flags.cpu_precision;
+  if (!precision.empty() && precision != "int16" && precision != "fp32") {
+    Throw<Error>("FLAGS_cpu_precision must be int16 or fp32, not '", precision, "'");
+  }
   const DecomposeOptions decompose{
       [filter = cinn::OpFilter{flags.allow_cinn_ops, flags.deny_cinn_ops}](const Operation& op) {
         return static_cast<bool>(filter.Admits(op));
       },
       options.profile};
-  const cinn::CompileOptions compile{cinn::Target::Host(flags.max_cpu_isa),
-                                     options.cache_dir.empty()
-                                         ? cinn::CodeCache::DefaultFolder()
-                                         : std::filesystem::path(options.cache_dir)};
+  const cinn::CompileOptions compile{
+      cinn::Target::Host(flags.max_cpu_isa),
+      options.cache_dir.empty() ? cinn::CodeCache::DefaultFolder()
+                                : std::filesystem::path(options.cache_dir),
+      precision == "int16" || (precision.empty() && options.allow_16_bit)};
 
   std::vector<std::unique_ptr<Pass>> passes;
   const auto add = [&](const char* name, int level, std::function<void(Program&)> run) {
@@ -78,6 +84,12 @@ std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& optio
   // The algebra needs channels last, and layers next to what is folded into them.
   add("fold_affine", kOptional, FoldAffine);
   add("merge_layers", kOptional, MergeLayers);
+  if (precision != "fp32" && compile.target.dots != cinn::Target::Dots::kNone) {
+    // Without VNNI, products of bytes would saturate.
+    const DataType storage =
+        compile.target.dots == cinn::Target::Dots::kFused ? DataType::kInt8 : DataType::kInt16;
+    add("use_integers", kOptional, [=](Program& program) { UseIntegers(program, storage); });
+  }
   // Merging leaves new biases to fold, and moving index maps leaves them side by side.
   add("fold_affine", kOptional, FoldAffine);
   add("simplify", kOptional, Simplify);

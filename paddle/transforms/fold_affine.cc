@@ -17,6 +17,7 @@ bool FoldOutputScale(prim::MapOp map, PatternRewriter& rewriter) {
   if (!scale) return rewriter.Decline("not a scale by channel");
   const std::optional<BiasedLayer> biased = BiasedLayer::Of(scale->x);
   if (!biased || !scale->x.HasOneUse()) return rewriter.Decline("input is not an unshared layer");
+  if (biased->layer.IsQuantised()) return rewriter.Decline("the weights must stay whole");
   return ReplaceWith(map, rewriter, [&] {
     const Layer& layer = biased->layer;
     const Var scaled = layer.Apply(VarOf(layer.x), layer.weights * scale->constant);
@@ -33,6 +34,19 @@ bool MergeBiases(prim::MapOp map, PatternRewriter& rewriter) {
   if (!inner || !Layer::Of(inner->x)) return rewriter.Decline("input is not a layer with a bias");
   return ReplaceWith(map, rewriter,
                      [&] { return VarOf(inner->x) + (inner->constant + outer->constant); });
+}
+
+// (layer(x) * a + b) * c => layer(x) * (a * c) + b * c, where `a` could not go into the weights
+bool MergeScales(prim::MapOp map, PatternRewriter& rewriter) {
+  const std::optional<ChannelOp> outer = ChannelOp::Of(map.out(), ScalarOp::kMul);
+  if (!outer || !outer->x.HasOneUse()) return rewriter.Decline("not a scale of an unshared value");
+  const std::optional<ChannelOp> bias = ChannelOp::Of(outer->x, ScalarOp::kAdd);
+  const std::optional<ChannelOp> inner = ChannelOp::Of(bias ? bias->x : outer->x, ScalarOp::kMul);
+  if (!inner || !Layer::Of(inner->x)) return rewriter.Decline("input is not a scaled layer");
+  return ReplaceWith(map, rewriter, [&] {
+    const Var scaled = VarOf(inner->x) * (inner->constant * outer->constant);
+    return bias ? scaled + bias->constant * outer->constant : scaled;
+  });
 }
 
 // layer(x * a, w) => layer(x, a * w)
@@ -160,7 +174,8 @@ bool HoistAboveView(prim::MapOp map, PatternRewriter& rewriter) {
 
 void FoldAffine(Program& program) {
   RewritePatternSet patterns(program.ir_context());
-  patterns.Add(FoldOutputScale).Add(MergeBiases).Add(MultiplyByReciprocal).Add(HoistAboveView);
+  patterns.Add(FoldOutputScale).Add(MergeBiases).Add(MergeScales);
+  patterns.Add(MultiplyByReciprocal).Add(HoistAboveView);
   patterns.Add(PatternRoot::Of<prim::ConvOp>(), FoldInput);
   patterns.Add(PatternRoot::Of<prim::MatmulOp>(), FoldInput);
   Rewrite(program, patterns);

@@ -1,5 +1,6 @@
 #include "paddle/transforms/layer.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "paddle/dialect/op/types.h"
@@ -18,6 +19,19 @@ bool IsFinite(const Tensor& constant) {
 }
 
 }  // namespace
+
+std::optional<double> ScalarOf(Value value) {
+  const auto constant = value.defining_op<prim::ConstantOp>();
+  if (!constant || IsComplex(constant.dtype()) || constant.values().size() != 1) return {};
+  return constant.values()[0].ToDouble();
+}
+
+Value IntegersBehind(Value value) {
+  const auto cast = value.defining_op<prim::CastOp>();
+  if (!cast) return {};
+  const DataType dtype = DataTypeOf(cast.x().type());
+  return IsInteger(dtype) && SizeOf(dtype) <= 2 ? cast.x() : Value();
+}
 
 std::optional<Layer> Layer::Of(Value value) {
   const auto conv = value.defining_op<prim::ConvOp>();
@@ -38,6 +52,23 @@ std::optional<Layer> Layer::Of(Value value) {
 bool Layer::is_pointwise() const {
   return !is_conv() || (weights.dim(0) == 1 && weights.dim(1) == 1 && strides == Ints{1, 1} &&
                         !is_padded() && groups == 1);
+}
+
+bool Layer::IsQuantised() const {
+  if (!integers()) return false;
+  const size_t bytes = SizeOf(DataTypeOf(integers().type()));
+  if (inputs() / groups * bytes % 4 != 0) return false;
+  const Tensor& w = weights.tensor();
+  std::vector<int64_t> sizes(outputs());
+  for (const float* next = w.data<float>(); next != w.data<float>() + w.numel();) {
+    for (int64_t& size : sizes) {
+      const float level = *next++;
+      if (!(level >= -128 && level <= 127) || level != static_cast<float>(static_cast<int>(level)))
+        return false;
+      size += std::abs(static_cast<int>(level));
+    }
+  }
+  return std::ranges::max(sizes) * (bytes == 1 ? 1 << 8 : 1 << 15) <= INT32_MAX;
 }
 
 Var Layer::Apply(const Var& input, const Var& new_weights) const {

@@ -8,6 +8,11 @@
 
 namespace pir {
 
+// The value of a real constant of one element.
+std::optional<double> ScalarOf(Value value);
+// The int8, uint8 or int16 tensor that the value is a cast of, if any.
+Value IntegersBehind(Value value);
+
 // A convolution or matrix product with constant float weights. In both, channels are the last axis
 // of the input and the output, and the weights end in [input channels / groups, output channels].
 struct Layer {
@@ -17,6 +22,11 @@ struct Layer {
   bool is_padded() const { return is_conv() && pads != Shape(4, 0); }
   // Whether each output pixel is a dense function of the same input pixel alone.
   bool is_pointwise() const;
+  bool is_depthwise() const { return groups > 1 && inputs() == groups && outputs() == groups; }
+  Value integers() const { return IntegersBehind(x); }
+  // Whether its input is narrow integers and its weights are whole numbers that fit int8, so that
+  // it can run on dot instructions, with sums that fit int32.
+  bool IsQuantised() const;
   int64_t inputs() const { return weights.dim(-2).value() * groups; }
   int64_t outputs() const { return weights.dim(-1).value(); }
 

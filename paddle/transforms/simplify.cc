@@ -9,6 +9,7 @@
 #include "paddle/dialect/prim/stretching.h"
 #include "paddle/ir/drr_pattern.h"
 #include "paddle/transforms/ir_tracer.h"
+#include "paddle/transforms/layer.h"
 
 namespace pir {
 namespace {
@@ -98,13 +99,6 @@ class MergeBroadcasts : public drr::DrrPatternBase {
     res.Tensor("out") = res.Op("prim.broadcast", shape)(res.Tensor("x"));
   }
 };
-
-// The value of a real constant of one element.
-std::optional<double> ScalarOf(Value value) {
-  const auto constant = value.defining_op<prim::ConstantOp>();
-  if (!constant || IsComplex(constant.dtype()) || constant.values().size() != 1) return {};
-  return constant.values()[0].ToDouble();
-}
 
 // x + 0, x - 0, x * 1, x / 1 => x
 bool DropNeutral(prim::MapOp map, PatternRewriter& rewriter) {

@@ -47,11 +47,12 @@ inline Tensors Fenced(Tensors xs, bool at_end) {
   return xs;
 }
 
-// The instruction sets that this machine runs.
-inline Strings HostIsas() {
+// The instruction sets that this machine runs. Those with VNNI differ only in integer products.
+inline Strings HostIsas(bool with_vnni = false) {
   Strings isas;
-  for (const char* isa : {"avx512", "avx2", "sse2", "neon"}) {
-    if (cinn::Target::Host(isa).isa == isa) isas.push_back(isa);
+  for (const char* isa : {"avx512_vnni", "avx512", "avx2_vnni", "avx2", "sse2", "neon"}) {
+    const bool wanted = with_vnni || !std::string_view(isa).ends_with("vnni");
+    if (wanted && cinn::Target::Host(isa).isa == isa) isas.push_back(isa);
   }
   return isas;
 }

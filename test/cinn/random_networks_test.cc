@@ -10,6 +10,7 @@ namespace {
 
 // Winograd rounds more than a plain sum, and a network has up to a few dozen layers.
 constexpr double kTolerance = 1e-4;
+constexpr double kInt16Tolerance = 2e-3;
 constexpr int kSeeds = 24;
 // These keep the reference plan quick.
 constexpr int64_t kMaxElements = 300'000;
@@ -19,7 +20,7 @@ class RandomNetworksTest : public SeededTest {
  protected:
   static void TearDownTestSuite() {
     if (runs < kSeeds) return;  // Only some of the seeds were asked for.
-    for (const char* feature : {"ring", "block", "chain", "panels", "winograd"}) {
+    for (const char* feature : {"ring", "block", "chain", "panels", "winograd", "int16"}) {
       EXPECT_GT(seen[feature], 0) << "no plan had a " << feature;
     }
   }
@@ -74,7 +75,8 @@ class RandomNetworksTest : public SeededTest {
       for (const Chain& chain : tiles.chains) seen["chain"] += chain.end_run > chain.first_run + 1;
       for (const pir::Run& run : tiles.runs) seen["panels"] += run.panel_parts > 1;
       for (const CompiledStage& stage : StagesOf(op).stages) {
-        seen["winograd"] += stage.name.find("winograd") != std::string::npos;
+        for (const char* word : {"winograd", "int16"})
+          seen[word] += stage.name.find(word) != std::string::npos;
       }
     }
   }
@@ -257,7 +259,9 @@ TEST_P(RandomNetworksTest, BothPlansAgreeOnAnyNumberOfThreads) {
     images.push_back({RandomFloats(random, shape, -1.5, 1.5)});
     expected.push_back(reference.Run(images.back()));
   }
-  for (const std::string& isa : HostIsas()) {
+  for (const std::string& isa : HostIsas(true)) {
+    const bool narrow = isa.ends_with("vnni") || OneIn(4);
+    const ScopedVariable precision("FLAGS_cpu_precision", narrow ? "int16" : "");
     const std::shared_ptr<Program> plan = Optimised(isa);
     if (const int64_t l2 = Any({0, 16 << 10, 64 << 10, 256 << 10}))
       Shrink(*plan, {l2 / 16, l2, l2 * Any({2, 16})});
@@ -266,7 +270,8 @@ TEST_P(RandomNetworksTest, BothPlansAgreeOnAnyNumberOfThreads) {
       SCOPED_TRACE(StrCat(isa, " ", shapes[set]));
       const Tensors alone = optimised.Run(Fenced(images[set], OneIn(2)));
       for (size_t i = 0; i < alone.size(); ++i) {
-        ASSERT_TRUE(IsClose(alone[i], expected[set][i], kTolerance)) << "output " << i;
+        ASSERT_TRUE(IsClose(alone[i], expected[set][i], narrow ? kInt16Tolerance : kTolerance))
+            << "output " << i;
       }
       for (const int threads : {2, 3, 7, 16}) {
         Survey(*plan, shapes[set], threads);

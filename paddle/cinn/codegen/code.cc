@@ -84,6 +84,12 @@ bool IsNeutral(const Val& x, int64_t neutral, const Val& other) {
   return x.known() == neutral && IsInteger(other.dtype());
 }
 
+llvm::Intrinsic::ID IntrinsicNamed(std::string_view name) {
+  const llvm::Intrinsic::ID id = llvm::Function::lookupIntrinsicID("llvm." + std::string(name));
+  PIR_CHECK(id != llvm::Intrinsic::not_intrinsic);
+  return id;
+}
+
 llvm::BasicBlock* NewBlock() {
   return llvm::BasicBlock::Create(current->context, "", current->function);
 }
@@ -210,8 +216,7 @@ Val Fma(const Val& a, const Val& b, const Val& c) {
 }
 
 // An empty piece of assembly keeps the factors alive past the instruction.
-Val FmaInPlace(const Val& a, const Val& b, const Val& sum) {
-  const Val result = Fma(a, b, sum);
+Val InPlace(const Val& result, const Val& a, const Val& b) {
   const Unified x({result, a, b});
   llvm::Type* type = result.Get()->getType();
   auto* signature = llvm::FunctionType::get(B().getVoidTy(), {type, type, type}, false);
@@ -220,9 +225,13 @@ Val FmaInPlace(const Val& a, const Val& b, const Val& sum) {
 }
 
 Val Intrinsic(std::string_view name, const Val& x) {
-  const llvm::Intrinsic::ID id = llvm::Function::lookupIntrinsicID("llvm." + std::string(name));
-  PIR_CHECK(id != llvm::Intrinsic::not_intrinsic);
-  return {B().CreateUnaryIntrinsic(id, x.Get()), x.dtype()};
+  return {B().CreateUnaryIntrinsic(IntrinsicNamed(name), x.Get()), x.dtype()};
+}
+
+Val Intrinsic(std::string_view name, const Vals& operands, DataType result) {
+  std::vector<llvm::Value*> values;
+  for (const Val& operand : operands) values.push_back(operand.Get());
+  return {B().CreateIntrinsic(IntrinsicNamed(name), {}, values), result};
 }
 
 Val Convert(const Val& x, DataType dtype) {

@@ -81,11 +81,14 @@ inline Val Min(const Val& a, const Val& b) { return Select(a < b, a, b); }
 inline Val Max(const Val& a, const Val& b) { return Select(a > b, a, b); }
 // `a * b + c`, rounded once where the target can.
 Val Fma(const Val& a, const Val& b, const Val& c);
-// The same, in the register of `sum`. Left alone, the back end overwrites a factor that dies here,
-// and a loop that fills the register file then copies and spills its sums. For x86 only.
-Val FmaInPlace(const Val& a, const Val& b, const Val& sum);
+// Makes `result`, a sum to which `a * b` has just been added, stay in that sum's register. Left
+// alone, the back end overwrites a factor that dies here, and a loop that fills the register file
+// then copies and spills its sums. For x86 only.
+Val InPlace(const Val& result, const Val& a, const Val& b);
 // An LLVM intrinsic on one float, such as "sqrt".
 Val Intrinsic(std::string_view name, const Val& x);
+// One whose types are fixed, as a target's own are.
+Val Intrinsic(std::string_view name, const Vals& operands, DataType result);
 
 // As in C++: a float must be within the range of an integer that it is converted to.
 Val Convert(const Val& x, DataType dtype);

@@ -1,8 +1,10 @@
-// Prepares the points of a paired product; see stages/pairing.h.
+// Prepares the points of a balanced product; see stages/arithmetic.h.
 #include <algorithm>
 
 #include "paddle/cinn/codegen/emit.h"
 #include "paddle/cinn/codegen/window.h"
+#include "paddle/cinn/codegen/words.h"
+#include "paddle/runtime/tiles/runs.h"
 
 namespace pir::cinn {
 namespace {
@@ -14,6 +16,8 @@ constexpr int64_t kMaxUnrolledVectors = 16;
 // finite point into that range.
 constexpr double kSafe = 0x1p100;
 constexpr double kRescue = 0x1p90;
+// The finest step of int16, whose reciprocal is still finite.
+constexpr double kMinStep = 0x1p-120;
 
 // Calls `body(offset, lanes, sum)` for the vectors of [begin, end), with one of `sums` each.
 void Sweep(int64_t begin, int64_t end, int width, Vals& sums,
@@ -40,65 +44,144 @@ Ptr operator+(const Ptr& start, const Index& index) { return start + index.base 
 
 class Balancer {
  public:
-  Balancer(const Kernel& kernel, const Balance& balance, const Position& at)
+  Balancer(const Kernel& kernel, const Balance& balance, const Position& at,
+           const std::optional<Slider>& slider)
       : kernel_(kernel),
         balance_(balance),
         at_(at),
+        slider_(slider),
         width_(kernel.target().lanes),
         length_(balance.depth * kernel.stage().taps()),
-        out_(kernel.Address(0, at)),
+        out_(kernel.Address(0, at, balance.arithmetic.operands)),
         scales_(kernel.Address(balance.scales, at)) {}
 
-  void Emit(const std::optional<Slider>& slider) const {
-    Vals sums = Zeros();
-    if (slider) {
-      CopyWindow(*slider, sums);
-    } else {
-      Copy(kernel_.Address(balance_.input, at_), 0, sums);
-    }
-    // The sum of squares, and what the point has been divided by.
-    Vals state = {Total(sums), Constant(1, kFloat)};
+  void Emit() const { balance_.arithmetic.operands == kFloat ? EmitFloats() : EmitInt16(); }
+
+ private:
+  // The inputs at an index within a tap, times their scales.
+  using Reader = FunctionRef<Val(const Index&, const Lanes&)>;
+
+  Vals Zeros(DataType dtype = kFloat) const { return Vals(kChains, Constant(0, dtype, width_)); }
+
+  // Calls `body(reader, where the tap goes)` for each tap.
+  void ForEachTap(Vals& state, FunctionRef<void(Reader, const Ptr&)> body) const {
+    const auto visit = [&](const Ptr& input, const Val& offset) {
+      const auto read = [&](const Index& k, const Lanes& lanes) {
+        return (input + k).Load(lanes) * (scales_ + offset + k).Load(lanes);
+      };
+      body(read, out_ + offset);
+    };
+    if (!slider_) return visit(kernel_.Address(balance_.input, at_), 0);
+    const Window& window = kernel_.stage().window.value();
+    const Val left = slider_->Left(at_.indices[2].value());
+    const Val group = at_.indices[3].value() * balance_.depth;
+    For(0, window.taps[0], 1, state, [&](const Val& tap_y) {
+      const Ptr row = slider_->Row(tap_y);
+      For(0, window.taps[1], 1, state, [&](const Val& tap_x) {
+        const Val column = left + tap_x * window.dilations[1];
+        visit(Select(slider_->HasRow(tap_y) & slider_->IsInside(column),
+                     row + (column * slider_->pixel_stride() + group), Filled(0, balance_.depth)),
+              (tap_y * window.taps[1] + tap_x) * balance_.depth);
+      });
+    });
+  }
+
+  // `state` starts with a sum of squares. If that is not to be trusted, `measure(factor)` gives the
+  // state of the point times a factor. Returns what the point has then been divided by.
+  static Val Rescue(Vals& state, FunctionRef<Vals(const Val&)> measure) {
+    state.push_back(Constant(1, kFloat));
     const auto is_unsafe = [&] {
-      return Equal(state[1], 1) & ~((state[0] > 1 / kSafe) & (state[0] < kSafe));
+      return Equal(state.back(), 1) & ~((state[0] > 1 / kSafe) & (state[0] < kSafe));
     };
     While(state, is_unsafe, [&] {
       const Val factor = Select(state[0] < 1, Constant(kRescue, kFloat), 1 / kRescue);
-      state = {Rescale(factor, 0), 1 / factor};
+      state = measure(factor);
+      state.push_back(1 / factor);
     });
+    return state.back();
+  }
+
+  void EmitFloats() const {
+    Vals sums = Zeros();
+    ForEachTap(sums, [&](Reader read, const Ptr& out) {
+      Sweep(0, balance_.depth, width_, sums, [&](const Index& k, const Lanes& lanes, Val& sum) {
+        const Val y = read(k, lanes);
+        (out + k).Store(y, lanes);
+        sum = Fma(y, y, sum);
+      });
+    });
+    Vals state = {Total(sums)};
+    const Val divisor = Rescue(state, [&](const Val& factor) { return Vals{Rescale(factor, 0)}; });
 
     // Half the exponent gives a power of two near the length, and scaling by that is exact.
     const Val exponent = ((Reinterpret(state[0], DataType::kInt32) >> 1) + 0x1fc00000) & 0x7f800000;
-    const Val length = Select(Equal(state[0], 0), 0, Reinterpret(exponent, kFloat) * state[1]);
+    const Val length = Select(Equal(state[0], 0), 0, Reinterpret(exponent, kFloat) * divisor);
     const Val twice = Rescale(Reinterpret(0x7f000000 - exponent, kFloat), length_ / 3 * 2);
     (out_ + length_).Store(twice * -0.5);
     (out_ + (length_ + 1)).Store(length);
   }
 
- private:
-  Vals Zeros() const { return Vals(kChains, Constant(0, kFloat, width_)); }
-
-  void Copy(const Ptr& input, const Val& offset, Vals& squares) const {
-    Sweep(0, balance_.depth, width_, squares, [&](const Index& k, const Lanes& lanes, Val& sum) {
-      const Val y = (input + k).Load(lanes) * (scales_ + offset + k).Load(lanes);
-      (out_ + offset + k).Store(y, lanes);
-      sum = Fma(y, y, sum);
+  void EmitInt16() const {
+    Vals state = MeasureStep({});
+    const Val divisor = Rescue(state, [&](const Val& factor) { return MeasureStep(factor); });
+    const Val step = Max(kMinStep, Intrinsic("sqrt", state[1]) * (divisor * 0x1p-15));
+    const Val factor = 1 / step;
+    Vals no_state;
+    ForEachTap(no_state, [&](Reader read, const Ptr& out) {
+      const auto rounded = [&](const Index& k, int64_t count) {
+        if (count <= 0) return Constant(0, kFloat, width_);
+        return Fma(read(k, count < width_ ? LanesBelow(count, width_) : Lanes{width_}), factor,
+                   kRoundingShift);
+      };
+      const auto store = [&](const Index& k, int64_t count) {
+        const Val words =
+            JoinLowHalves(rounded(k, count), rounded({k.base, k.plus + width_}, count - width_));
+        (out + k).As(DataType::kInt32).Store(words, {width_});
+      };
+      const int64_t depth = balance_.depth;
+      const int64_t looped =
+          depth > kMaxUnrolledVectors * width_ ? depth - depth % (4 * width_) : 0;
+      For(0, looped, 4 * width_, [&](const Val& k) {
+        for (const int64_t plus : {0, 2 * width_}) store({k, plus}, 2 * width_);
+      });
+      for (int64_t k = looped; k < depth; k += 2 * width_) store({0, k}, depth - k);
     });
+    const Ptr words = out_.As(DataType::kInt32);
+    if (balance_.arithmetic.paired) (words + length_ / 2).Store(-SumOfPairs(words));
+    // An infinity or NaN among the inputs gives NaN.
+    (words + (length_ / 2 + 1)).As(kFloat).Store(step + (state[0] - state[0]));
   }
 
-  void CopyWindow(const Slider& slider, Vals& squares) const {
-    const Window& window = kernel_.stage().window.value();
-    const Val left = slider.Left(at_.indices[2].value());
-    const Val group = at_.indices[3].value() * balance_.depth;
-    For(0, window.taps[0], 1, squares, [&](const Val& tap_y) {
-      const Ptr row = slider.Row(tap_y);
-      For(0, window.taps[1], 1, squares, [&](const Val& tap_x) {
-        const Val column = left + tap_x * window.dilations[1];
-        const Ptr pixel =
-            Select(slider.HasRow(tap_y) & slider.IsInside(column),
-                   row + (column * slider.pixel_stride() + group), Filled(0, balance_.depth));
-        Copy(pixel, (tap_y * window.taps[1] + tap_x) * balance_.depth, squares);
+  // The sum of the squares of the point times `factor`, if given, and the square of 2^15 steps.
+  // No element's square exceeds the largest of the partial sums.
+  Vals MeasureStep(const Val& factor) const {
+    Vals sums = Zeros();
+    ForEachTap(sums, [&](Reader read, const Ptr& /*out*/) {
+      Sweep(0, balance_.depth, width_, sums, [&](const Index& k, const Lanes& lanes, Val& sum) {
+        const Val y = factor ? read(k, lanes) * factor : read(k, lanes);
+        sum = Fma(y, y, sum);
       });
     });
+    const Val total = Total(sums);
+    const Val peak = FoldLanes(Max(Max(sums[0], sums[1]), Max(sums[2], sums[3])),
+                               [](const Val& a, const Val& b) { return Max(a, b); });
+    const auto weight = [](double limit) { return 0x1p30 / (limit * limit); };
+    return {total, Max(peak * weight(balance_.arithmetic.MaxElement()),
+                       total * weight(balance_.arithmetic.MaxLength(length_)))};
+  }
+
+  Val SumOfPairs(const Ptr& words) const {
+    const int64_t paired = length_ / 2 / 3 * 2;
+    std::vector<int> partners(width_, width_);  // An odd lane has none, so each pair counts once.
+    for (int i = 0; i < width_; i += 2) partners[i] = i + 1;
+    Vals sums = Zeros(DataType::kInt32);
+    const Val zero = sums[0];
+    Sweep(0, paired, width_, sums, [&](const Index& k, const Lanes& lanes, Val& sum) {
+      const Val all = (words + k).Load({width_});
+      const Val used = lanes.mask ? Select(lanes.mask, all, 0) : all;
+      sum = Dot(DataType::kInt16, used, Shuffle(all, zero, partners), sum, kernel_.target());
+    });
+    return Total(sums);
   }
 
   // Multiplies the point by `factor`. Returns the sum of each of the first `paired` elements times
@@ -133,6 +216,7 @@ class Balancer {
   const Kernel& kernel_;
   const Balance& balance_;
   Position at_;
+  const std::optional<Slider>& slider_;
   int width_;
   int64_t length_;
   Ptr out_;
@@ -149,7 +233,7 @@ void Emit(const Kernel& kernel, const Balance& balance) {
       For(kernel.first_panel(), kernel.end_panel(), 1, [&](const Val& group) {
         const Position at =
             row.position.With(kernel.point_axis(), {point}).With(kernel.column_axis(), {group});
-        Balancer(kernel, balance, at).Emit(slider);
+        Balancer(kernel, balance, at, slider).Emit();
       });
     });
   });

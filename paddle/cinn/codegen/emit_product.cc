@@ -4,6 +4,7 @@
 
 #include "paddle/cinn/codegen/emit.h"
 #include "paddle/cinn/codegen/window.h"
+#include "paddle/cinn/codegen/words.h"
 #include "paddle/runtime/tiles/runs.h"
 
 namespace pir::cinn {
@@ -26,13 +27,16 @@ class ProductEmitter {
       : kernel_(kernel),
         stage_(kernel.stage()),
         product_(product),
+        operands_(product.arithmetic.operands),
+        word_(WordType(operands_)),
+        words_(FloorDiv(product.depth, product.arithmetic.per_word())),
         tile_(stage_.tile),
         lanes_(kernel.target().lanes),
         group_columns_(FloorDiv(stage_.columns(), product.groups)) {
     if (!product.packed) return;
-    const int64_t rows = stage_.taps() * product.depth.value() / tile_.depth_lanes;
-    panel_floats_ = (rows + (product.paired ? 2 : 0)) * tile_.vectors * lanes_;
-    steps_ = product.paired ? rows / 3 : rows;
+    const int64_t rows = stage_.taps() * words_.value() / tile_.depth_lanes;
+    panel_floats_ = rows * tile_.vectors * lanes_;
+    steps_ = product.arithmetic.paired ? rows / 3 : rows;
     const int64_t panels = product.groups * DivideUp(group_columns_.value(), tile_.columns);
     prefetches_ = panels > 1 && panels * panel_floats_ * 4 > kPrefetchedBytes;
   }
@@ -48,7 +52,7 @@ class ProductEmitter {
       if (prefetches_) ahead.Store((weights_ + panel_floats_).address());
       kernel_.ForEachRow([&](const Row& row) {
         std::optional<Slider> slider;
-        if (stage_.window) slider.emplace(kernel_, product_.input, row.position);
+        if (stage_.window) slider.emplace(kernel_, product_.input, row.position, operands_);
         // A lone point takes as long as its sums' latency, and a tile as long as its multiplies.
         const int64_t singles = (tile_.points * tile_.vectors - 1) / std::max(8, 2 * tile_.vectors);
         kernel_.ForEachTile(row, singles, [&](const Val& first, int points) {
@@ -84,7 +88,7 @@ class ProductEmitter {
       column_ = group * group_columns_.value();
     }
     column_ = column_ + kernel_.PanelStart(within, group_columns_);
-    if (product_.packed) weights_ = kernel_.Base(product_.weights) + panel * panel_floats_;
+    if (product_.packed) weights_ = kernel_.Base(product_.weights, word_) + panel * panel_floats_;
 
     columns_.clear();
     for (int64_t start = 0; start < tile_.columns; start += lanes_) {
@@ -99,19 +103,61 @@ class ProductEmitter {
     const Position at = start.With(kernel_.column_axis(), {column_});
     if (!product_.packed) weights_ = kernel_.Address(product_.weights, at);
     if (points > 1) FetchResidual(at, points);
-    Vals sums(static_cast<size_t>(points) * tile_.vectors, Constant(0, kFloat, lanes_));
+    Vals sums(static_cast<size_t>(points) * tile_.vectors, Constant(0, word_, lanes_));
+    const bool starts_corrected = operands_ == DataType::kInt8 && tile_.depth_lanes == 1;
+    if (starts_corrected) Correct(slider, sums);
+    std::vector<Input> inputs;
     if (slider) {
       SumWindow(*slider, at.indices[kernel_.point_axis()].base, sums);
     } else {
-      const Ptr first = kernel_.Address(product_.input, at) + input_offset_;
+      const Ptr first = kernel_.Address(product_.input, at, operands_) + input_offset_;
       const Val stride = kernel_.Size(stage_.views[product_.input].strides[kernel_.point_axis()]);
-      std::vector<Input> inputs;
-      for (int i = 0; i < points; ++i)
-        inputs.push_back({first, stride * i, kernel_.Size(product_.input_step)});
-      product_.paired ? SumPairs(inputs, sums)
-                      : SumDepth(inputs, Constant(0, DataType::kInt64), sums);
+      for (int i = 0; i < points; ++i) inputs.push_back({first, stride * i, InputStep()});
+      product_.arithmetic.paired ? SumPairs(inputs, sums)
+                                 : SumDepth(inputs, Constant(0, DataType::kInt64), sums);
     }
-    kernel_.FinishTile(at, tile_.depth_lanes > 1 ? AddNeighbours(sums) : sums, columns_);
+    if (tile_.depth_lanes > 1) sums = AddNeighbours(sums);
+    if (operands_ == DataType::kInt8 && !starts_corrected) Correct(slider, sums);
+    for (Val& sum : sums) sum = Convert(sum, kFloat);
+    if (product_.arithmetic.balanced) Unbalance(inputs, sums);
+    kernel_.FinishTile(at, sums, columns_);
+  }
+
+  // From one word to the next, in elements.
+  Val InputStep() const {
+    return kernel_.Size(product_.input_step) * product_.arithmetic.per_word();
+  }
+
+  // One row of them, for the panel's columns.
+  Vals Statistics(const Val& row, DataType dtype) const {
+    const Ptr first =
+        kernel_.Base(product_.statistics, dtype) + (row * stage_.columns().value() + column_);
+    Vals vectors;
+    for (const auto& [start, lanes] : columns_) vectors.push_back((first + start).Load({lanes_}));
+    return vectors;
+  }
+
+  // Makes up for the 128 that is added to each signed byte, in the window's rows that are read.
+  void Correct(const std::optional<Slider>& slider, Vals& sums) const {
+    Vals totals = slider ? Vals(columns_.size(), Constant(0, word_, lanes_)) : Statistics(0, word_);
+    if (slider) {
+      slider->ForEachRow(totals, [&](const Val& tap_y, const Ptr& /*row*/) {
+        std::ranges::transform(totals, Statistics(tap_y, word_), totals.begin(), std::plus());
+      });
+    }
+    for (size_t i = 0; i < sums.size(); ++i) sums[i] = sums[i] + totals[i % totals.size()];
+  }
+
+  // Undoes the scaling of the filters, and then that of the points, which may be far larger.
+  void Unbalance(const std::vector<Input>& inputs, Vals& sums) const {
+    const Vals filters = Statistics(1, kFloat);
+    for (auto sum = sums.begin(); const Input& input : inputs) {
+      const Val point = input.At(0, words_.value() + 1).As(kFloat).Load();
+      for (const Val& filter : filters) {
+        *sum = *sum * filter * point;
+        ++sum;
+      }
+    }
   }
 
   // A layer that widens its input and adds a residual is short of bandwidth, and its points are too
@@ -139,7 +185,7 @@ class ProductEmitter {
   void SumWindow(const Slider& slider, const Val& x, Vals& sums) const {
     const Window& window = stage_.window.value();
     const int points = static_cast<int>(sums.size()) / tile_.vectors;
-    const Val step = kernel_.Size(product_.input_step);
+    const Val step = InputStep();
     const Val left = slider.Left(x);
     slider.ForEachRow(sums, [&](const Val& tap_y, const Ptr& row) {
       For(0, window.taps[1], 1, sums, [&](const Val& tap_x) {
@@ -152,13 +198,12 @@ class ProductEmitter {
           if (slider.MayBeOutside(shift, points) ||
               slider.MayBeOutside(shift + window.reach(1) - 1, points)) {
             const Val inside = slider.IsInside(column + shift);
-            input = {Select(inside, first + input.shift, Filled(0, product_.depth.value())), 0,
+            input = {Select(inside, first + input.shift, Filled(0, words_.value())), 0,
                      product_.input_step == 1 ? step : Select(inside, step, 0)};
           }
           inputs.push_back(input);
         }
-        SumDepth(inputs,
-                 (tap_y * window.taps[1] + tap_x) * (product_.depth.value() / tile_.depth_lanes),
+        SumDepth(inputs, (tap_y * window.taps[1] + tap_x) * (words_.value() / tile_.depth_lanes),
                  sums);
       });
     });
@@ -166,8 +211,7 @@ class ProductEmitter {
 
   // `done` counts the steps of earlier taps.
   void SumDepth(const std::vector<Input>& inputs, const Val& done, Vals& sums) const {
-    const Dim steps =
-        product_.depth.is_constant() ? FloorDiv(product_.depth, tile_.depth_lanes) : product_.depth;
+    const Dim steps = FloorDiv(words_, tile_.depth_lanes);
     int64_t unroll = 1;
     if (steps.is_constant()) {
       const int64_t most =
@@ -189,16 +233,16 @@ class ProductEmitter {
         for (size_t i = 0; i < inputs.size(); ++i) {
           const Val x = Broadcast(inputs[i].At(k * tile_.depth_lanes, u * tile_.depth_lanes));
           for (size_t j = 0; j < w.size(); ++j)
-            sums[i * w.size() + j] = Fma(x, w[j], sums[i * w.size() + j]);
+            sums[i * w.size() + j] =
+                Dot(operands_, x, w[j], sums[i * w.size() + j], kernel_.target());
         }
       }
     });
   }
 
-  // The sums start from the two corrections, and end by undoing the two scalings.
+  // The sums start from the two corrections.
   void SumPairs(const std::vector<Input>& inputs, Vals& sums) const {
     const size_t width = tile_.vectors;
-    const int64_t depth = product_.depth.value();
     const auto row = [&](const Val& k, int64_t plus) {
       Vals w;
       const Ptr first = weights_ + k * (tile_.vectors * lanes_);
@@ -206,32 +250,38 @@ class ProductEmitter {
         w.push_back((first + (plus * tile_.vectors + j) * lanes_).Load({lanes_}));
       return w;
     };
+    const auto input = [&](size_t i, const Val& k, int64_t plus) {
+      return inputs[i].At(k, plus).As(word_).Load();
+    };
     // Updates each point's sums from its input at `k + plus`.
     const auto update = [&](const Val& k, int64_t plus, const Vals& w, const auto& combine) {
       for (size_t i = 0; i < inputs.size(); ++i) {
-        const Val x = inputs[i].At(k, plus).Load();
+        const Val x = input(i, k, plus);
         for (size_t j = 0; j < width; ++j)
           sums[i * width + j] = combine(x, w[j], sums[i * width + j]);
       }
     };
+    const auto dot = [&](const Val& x, const Val& w, const Val& sum) {
+      return InPlace(Dot(operands_, x, w, sum, kernel_.target()), x, w);
+    };
 
-    update(0, depth, row(0, depth),
+    update(0, words_.value(), Statistics(0, word_),
            [](const Val& x, const Val& w, const Val& /*sum*/) { return x + w; });
     For(0, steps_, 1, sums, [&](const Val& k) {
       if (ahead_) (*ahead_ + k * fetch_step_).Prefetch();
       const Vals w0 = row(k * 3, 0);
       const Vals w1 = row(k * 3, 1);
       for (size_t i = 0; i < inputs.size(); ++i) {
-        const Val x0 = inputs[i].At(k * 2, 0).Load();
-        const Val x1 = inputs[i].At(k * 2, 1).Load();
-        for (size_t j = 0; j < width; ++j)
-          sums[i * width + j] = FmaInPlace(x0 + w1[j], x1 + w0[j], sums[i * width + j]);
+        const Val x0 = input(i, k * 2, 0);
+        const Val x1 = input(i, k * 2, 1);
+        for (size_t j = 0; j < width; ++j) {
+          Val& sum = sums[i * width + j];
+          sum = dot(AddWords(operands_, x0, w1[j]), AddWords(operands_, x1, w0[j]), sum);
+        }
       }
-      update(k, 2 * steps_, row(k * 3, 2), FmaInPlace);
+      update(k, 2 * steps_, row(k * 3, 2), dot);
     });
-    for (int64_t k = 3 * steps_; k < depth; ++k) update(0, k, row(0, k), Fma);
-    update(0, depth + 1, row(0, depth + 1),
-           [](const Val& x, const Val& w, const Val& sum) { return sum * x * w; });
+    for (int64_t k = 3 * steps_; k < words_.value(); ++k) update(0, k, row(0, k), dot);
   }
 
   Val LoadWeights(const Ptr& address, int vector) const {
@@ -245,11 +295,11 @@ class ProductEmitter {
   // The `depth_lanes` inputs at `address`, again and again.
   Val Broadcast(const Ptr& address) const {
     if (tile_.depth_lanes == 2) {
-      return Reinterpret(Splat(address.As(DataType::kFloat64).Load(), lanes_ / 2), kFloat);
+      return Reinterpret(Splat(address.As(DataType::kFloat64).Load(), lanes_ / 2), word_);
     }
     std::vector<int> indices(lanes_);
     for (int i = 0; i < lanes_; ++i) indices[i] = i % tile_.depth_lanes;
-    return Shuffle(address.Load({tile_.depth_lanes}), {}, indices);
+    return Shuffle(address.As(word_).Load({tile_.depth_lanes}), {}, indices);
   }
 
   // Adds up the lanes that hold parts of one sum.
@@ -276,6 +326,9 @@ class ProductEmitter {
   const Kernel& kernel_;
   const Stage& stage_;
   const Product& product_;
+  DataType operands_;
+  DataType word_;
+  Dim words_;  // Of one tap's depth.
   const Tile& tile_;
   int lanes_;
   Dim group_columns_;

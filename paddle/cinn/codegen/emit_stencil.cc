@@ -41,7 +41,7 @@ void EmitTile(const Kernel& kernel, const Stencil& stencil, const Slider& slider
       if (slider.MayBeOutside(shift, points)) {
         pixel = Select(slider.IsInside(left + shift), pixel, Filled(neutral, width));
       }
-      const Val x = pixel.Load(lanes);
+      const Val x = Convert(pixel.Load(lanes), DataType::kFloat32);
       for (const auto& [i, tap] : outputs) {
         sums[i] = weights.empty() ? EmitScalarOp(stencil.fn, {sums[i], x}, kernel.target())
                                   : Fma(x, weights[tap], sums[i]);
@@ -55,7 +55,7 @@ void EmitTile(const Kernel& kernel, const Stencil& stencil, const Slider& slider
 
 void Emit(const Kernel& kernel, const Stencil& stencil) {
   kernel.ForEachRow([&](const Row& row) {
-    const Slider slider(kernel, stencil.input, row.position);
+    const Slider slider(kernel, stencil.input, row.position, stencil.operands);
     kernel.ForEachTile(row, kernel.stage().tile.points / 4, [&](const Val& x, int points) {
       For(kernel.first_panel(), kernel.end_panel(), 1, [&](const Val& panel) {
         EmitTile(kernel, stencil, slider, row.position.With(kernel.point_axis(), {x}), points,

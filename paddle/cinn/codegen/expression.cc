@@ -31,7 +31,7 @@ Kernel::Kernel(const Stage& stage, const Target& target, const Function& functio
       status_(Local(DataType::kInt32, 1)),
       first_panel_(function.Parameter(4)),
       end_panel_(function.Parameter(5)),
-      maps_(stage.nodes, target) {
+      maps_(stage.nodes, target, stage.has_weights()) {
   status_.Store(0);
   if (stage.columns().is_constant() && stage.columns().value() <= stage.tile.columns) {
     first_panel_ = Constant(0, DataType::kInt64);
@@ -87,7 +87,7 @@ Val Kernel::Compute(const Node& node, const Position& at, const Val& anchor) con
                      node.dtype);
     }
     case Kind::kCast:
-      return EmitCast(Evaluate(node.operands[0], at, anchor), node.dtype);
+      return maps_.EmitCast(node, [&](int operand) { return Evaluate(operand, at, anchor); });
     case Kind::kGather:
       return ComputeGather(node, at, anchor);
     case Kind::kMap:

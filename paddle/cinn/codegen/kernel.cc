@@ -159,14 +159,14 @@ Ptr Kernel::Address(int view, const Position& at, DataType dtype) const {
   return Base(view, dtype) + variable + constant;
 }
 
-Ptr Kernel::ImageRow(int view, const Position& at, const Val& y) const {
+Ptr Kernel::ImageRow(int view, const Position& at, const Val& y, DataType dtype) const {
   const View& v = stage_.views[view];
   const Val row =
-      (Base(view) + (at.indices[0].value() * Size(v.strides[0]) + y * Size(v.strides[1])))
+      (Base(view, dtype) + (at.indices[0].value() * Size(v.strides[0]) + y * Size(v.strides[1])))
           .address();
   const Ptr ring = buffers_ + v.buffer * kBufferWords;
   return Ptr::FromAddress(Select(InRange(row, (ring + 1).Load()), row, row - (ring + 2).Load()),
-                          DataType::kFloat32);
+                          dtype);
 }
 
 Val Kernel::LaneOffsets(int view, const Position& at) const {

@@ -69,7 +69,8 @@ class Kernel {
   Ptr Base(int view, DataType dtype = DataType::kFloat32) const;
   Ptr Address(int view, const Position& at, DataType dtype = DataType::kFloat32) const;
   // The start of row `y` of the image under a windowed view.
-  Ptr ImageRow(int view, const Position& at, const Val& y) const;
+  Ptr ImageRow(int view, const Position& at, const Val& y,
+               DataType dtype = DataType::kFloat32) const;
 
   // The value of a node. `anchor` is that of the anchor node, if it needs it.
   Val Evaluate(int node, const Position& at, const Val& anchor = {}) const;

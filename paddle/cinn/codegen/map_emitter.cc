@@ -1,8 +1,10 @@
 #include "paddle/cinn/codegen/map_emitter.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "paddle/cinn/codegen/scalar_math.h"
+#include "paddle/cinn/codegen/words.h"
 
 namespace pir::cinn {
 namespace {
@@ -19,11 +21,11 @@ bool IsDiscontinuous(const Node& node) {
 
 }  // namespace
 
-MapEmitter::MapEmitter(std::span<const Node> nodes, const Target& target)
+MapEmitter::MapEmitter(std::span<const Node> nodes, const Target& target, bool inexact)
     : nodes_(nodes),
       target_(target),
       uses_(nodes.size()),
-      contracts_(std::ranges::none_of(nodes, IsDiscontinuous)) {
+      contracts_(inexact || std::ranges::none_of(nodes, IsDiscontinuous)) {
   for (const Node& node : nodes) {
     for (const int operand : node.operands) ++uses_[operand];
   }
@@ -53,6 +55,34 @@ Val MapEmitter::Emit(const Node& node, FunctionRef<Val(int)> evaluate,
     operands[1] = Select(zero, 1, operands[1]);
   }
   return EmitScalarOp(node.fn, operands, target_);
+}
+
+Val MapEmitter::EmitCast(const Node& node, FunctionRef<Val(int)> evaluate) const {
+  const Node& x = nodes_[node.operands[0]];
+  const bool rounds = x.kind == Kind::kMap && x.fn == kRound && x.dtype == DataType::kFloat32;
+  if (rounds && IsInteger(node.dtype) && SizeOf(node.dtype) <= 2) {
+    // Quantising needs no saturation, and the low bits of a NaN are zero.
+    const auto [low, high] = Bounds(x.operands[0]);
+    if (low >= (node.dtype == DataType::kUInt8 ? 0 : -128) && high <= 127) {
+      const Val shifted = evaluate(x.operands[0]) + kRoundingShift;
+      return Convert(Reinterpret(shifted, DataType::kInt32), node.dtype);
+    }
+  }
+  return cinn::EmitCast(evaluate(node.operands[0]), node.dtype);
+}
+
+std::pair<double, double> MapEmitter::Bounds(int node) const {
+  const Node& x = nodes_[node];
+  // A literal that is an argument may be anything.
+  if (x.kind == Kind::kLiteral && x.number.is_constant())
+    return {x.literal.ToDouble(), x.literal.ToDouble()};
+  if (x.kind != Kind::kMap || (x.fn != kMax && x.fn != kMin) ||
+      nodes_[x.operands[1]].kind != Kind::kLiteral) {
+    return {-HUGE_VAL, HUGE_VAL};
+  }
+  const auto [a, b] = std::pair(Bounds(x.operands[0]), Bounds(x.operands[1]));
+  return x.fn == kMax ? std::pair(std::max(a.first, b.first), std::max(a.second, b.second))
+                      : std::pair(std::min(a.first, b.first), std::min(a.second, b.second));
 }
 
 }  // namespace pir::cinn

@@ -2,8 +2,12 @@
 
 namespace pir::cinn {
 
-Slider::Slider(const Kernel& kernel, int input, const Position& at)
-    : kernel_(kernel), window_(kernel.stage().window.value()), input_(input), at_(at) {
+Slider::Slider(const Kernel& kernel, int input, const Position& at, DataType dtype)
+    : kernel_(kernel),
+      window_(kernel.stage().window.value()),
+      input_(input),
+      dtype_(dtype),
+      at_(at) {
   top_ = at.indices[1].value() * window_.strides[0] - kernel.Size(window_.pads[0]);
   const int64_t dilation = window_.dilations[0];
   const auto taps_within = [&](const Val& distance) {
@@ -15,7 +19,7 @@ Slider::Slider(const Kernel& kernel, int input, const Position& at)
 }
 
 Ptr Slider::Row(const Val& tap) const {
-  return kernel_.ImageRow(input_, at_, top_ + tap * window_.dilations[0]);
+  return kernel_.ImageRow(input_, at_, top_ + tap * window_.dilations[0], dtype_);
 }
 
 void Slider::ForEachRow(Vals& state, FunctionRef<void(const Val&, const Ptr&)> body) const {

@@ -9,7 +9,7 @@ namespace pir::cinn {
 class Slider {
  public:
   // For the output row at `at`.
-  Slider(const Kernel& kernel, int input, const Position& at);
+  Slider(const Kernel& kernel, int input, const Position& at, DataType dtype = DataType::kFloat32);
 
   // Whether a row of the window is in the image, and if so where that starts.
   Val HasRow(const Val& tap) const { return (tap >= first_tap_) & (tap < end_tap_); }
@@ -29,6 +29,7 @@ class Slider {
   const Kernel& kernel_;
   const Window& window_;
   int input_;
+  DataType dtype_;
   Position at_;
   Val top_;
   Val first_tap_;

@@ -5,6 +5,7 @@
 #include "paddle/dialect/op/types.h"
 #include "paddle/dialect/prim/prim_ops.h"
 #include "paddle/transforms/ir_tracer.h"
+#include "paddle/transforms/layer.h"
 
 namespace pir::cinn {
 namespace {
@@ -40,7 +41,11 @@ int RequestOperand(Drafts& drafts, Draft& draft, Value operand, Layout layout) {
   return view;
 }
 
-void AnchorConv(Drafts& drafts, Draft& draft, prim::ConvOp conv) {
+std::string_view Suffix(DataType operands) {
+  return operands == DataType::kFloat32 ? "" : " int8";  // Even where they are stored wider.
+}
+
+void AnchorConv(Drafts& drafts, Draft& draft, prim::ConvOp conv, const Target& target) {
   const Shape image = ShapeOf(conv.x());
   const Ints filter = ToInts(ShapeOf(conv.filter()));
   const int64_t groups = conv.groups();
@@ -49,19 +54,24 @@ void AnchorConv(Drafts& drafts, Draft& draft, prim::ConvOp conv) {
       {filter[0], filter[1]}, conv.strides(), conv.dilations(), conv.pads(), {image[1], image[2]}};
   const bool depthwise =
       groups > 1 && filter[2] == 1 && filter[3] == groups && IsConstant(conv.filter());
-  const bool scattered = !depthwise && filter[2] * groups <= kMaxScatteredChannels;
+  const Value x = InputOf(*conv.operation(), target);
+  const DataType operands = DataTypeOf(x.type());
+  const bool scattered = !depthwise && x == conv.x() && filter[2] * groups <= kMaxScatteredChannels;
   const int input =
-      RequestOperand(drafts, draft, conv.x(), scattered ? Layout::kAny : Layout::kDenseColumns);
+      RequestOperand(drafts, draft, x, scattered ? Layout::kAny : Layout::kDenseColumns);
   const int weights = RequestOperand(drafts, draft, conv.filter(), Layout::kContiguous);
   if (depthwise) {
-    stage.anchor = Stencil{ScalarOp::kAdd, input, weights};
+    stage.anchor = Stencil{ScalarOp::kAdd, input, weights, operands};
   } else {
-    stage.anchor =
-        Product{.input = input, .weights = weights, .depth = filter[2], .groups = groups};
+    stage.anchor = Product{.input = input,
+                           .weights = weights,
+                           .depth = filter[2],
+                           .groups = groups,
+                           .arithmetic = {operands}};
   }
   stage.name = StrCat(depthwise ? "depthwise " : "conv ", filter[0], "x", filter[1],
                       conv.strides() != Ints{1, 1} ? StrCat("/", conv.strides()[0]) : "", " ",
-                      filter[2] * groups, "->", filter[3]);
+                      filter[2] * groups, "->", filter[3], Suffix(operands));
 }
 
 void AnchorPool(Drafts& drafts, Draft& draft, prim::PoolOp pool) {
@@ -76,11 +86,15 @@ void AnchorPool(Drafts& drafts, Draft& draft, prim::PoolOp pool) {
 void AnchorMatmul(Drafts& drafts, Draft& draft, prim::MatmulOp matmul, const Target& target) {
   const Shape right = ShapeOf(matmul.y());
   const Dim& depth = right[right.size() - 2];
-  const int input = RequestOperand(drafts, draft, matmul.x(), Layout::kAny);
+  const Value x = InputOf(*matmul.operation(), target);
+  const DataType operands = DataTypeOf(x.type());
+  const int input =
+      RequestOperand(drafts, draft, x, x == matmul.x() ? Layout::kAny : Layout::kDenseColumns);
   const int weights = RequestOperand(drafts, draft, matmul.y(),
                                      target.is_gpu ? Layout::kAny : Layout::kDenseColumns);
-  draft.stage.anchor = Product{.input = input, .weights = weights, .depth = depth};
-  draft.stage.name = StrCat("matmul ", depth, "->", right.back());
+  draft.stage.anchor =
+      Product{.input = input, .weights = weights, .depth = depth, .arithmetic = {operands}};
+  draft.stage.name = StrCat("matmul ", depth, "->", right.back(), Suffix(operands));
 }
 
 void AnchorReduction(Drafts& drafts, const Request& request, prim::ReduceOp reduce) {
@@ -107,6 +121,18 @@ bool IsLayer(const Operation& op) {
   return op.isa<prim::ConvOp>() || op.isa<prim::MatmulOp>() || op.isa<prim::PoolOp>();
 }
 
+Value InputOf(const Operation& op, const Target& target) {
+  const std::optional<Layer> layer = Layer::Of(op.result(0));
+  const Value integers = layer ? layer->integers() : Value();
+  if (!integers || target.dots == Target::Dots::kNone ||
+      layer->x.GetParentBlock() != op.GetParent()) {
+    return op.operand_source(0);
+  }
+  const bool has_dots =
+      target.dots == Target::Dots::kFused || DataTypeOf(integers.type()) == DataType::kInt16;
+  return layer->is_depthwise() || (has_dots && layer->IsQuantised()) ? integers : layer->x;
+}
+
 bool CanAnchor(const Request& request, const Operation& op) {
   const Stage& stage = request.draft->stage;
   if (stage.has_anchor() || request.map.expands) return false;
@@ -123,7 +149,7 @@ void Anchor(Drafts& drafts, const Request& request, const Operation& op, const T
   if (auto reduce = op.dyn_cast<prim::ReduceOp>()) return AnchorReduction(drafts, request, reduce);
   draft.anchor_domain = ShapeOf(op.result(0));
   draft.anchor_axes = AxesOf(request.map);
-  if (auto conv = op.dyn_cast<prim::ConvOp>()) return AnchorConv(drafts, draft, conv);
+  if (auto conv = op.dyn_cast<prim::ConvOp>()) return AnchorConv(drafts, draft, conv, target);
   if (auto pool = op.dyn_cast<prim::PoolOp>()) return AnchorPool(drafts, draft, pool);
   AnchorMatmul(drafts, draft, op.dyn_cast<prim::MatmulOp>(), target);
 }

@@ -8,6 +8,9 @@ namespace pir::cinn {
 // A convolution, a matrix product or a pooling. Its stage keeps the op's own axes.
 bool IsLayer(const Operation& op);
 
+// What a layer's stage reads: its input, or the integers that that is a cast of.
+Value InputOf(const Operation& op, const Target& target);
+
 // Whether the requesting stage can take a layer or a reduction as its anchor.
 bool CanAnchor(const Request& request, const Operation& op);
 

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <unordered_map>
 
+#include "paddle/cinn/stages/arithmetic.h"
 #include "paddle/cinn/stages/axes.h"
 #include "paddle/cinn/stages/order.h"
-#include "paddle/cinn/stages/pairing.h"
 #include "paddle/cinn/stages/tiling.h"
 
 namespace pir::cinn {
@@ -92,7 +93,7 @@ int64_t Pack(Stage& stage, StageGraph& graph, const Target& target) {
   const Tensor packed =
       product != nullptr
           ? PackWeights(stage, target, weights,
-                        stage.taps() * product->depth.value() + (product->paired ? 2 : 0),
+                        stage.taps() * product->depth.value() / product->arithmetic.per_word(),
                         product->weights_step.value())
           : PackWeights(stage, target, weights, stage.taps(), stage.columns().value());
   view = StridedView(graph.AddConstant(packed), Shape(view.strides.size(), 0));
@@ -109,8 +110,10 @@ void Estimate(const Stage& stage, const Target& target, CompiledStage& compiled)
       vectors * work * (stage.folds_lanes ? CeilDiv(folded, target.lanes) + 2 : folded);
   if (const auto* product = std::get_if<Product>(&stage.anchor)) {
     multiplies = product->depth * stage.taps();
-    compiled.cycles_per_point += FloorDiv(compiled.panels * stage.tile.vectors * multiplies,
-                                          (product->paired ? 3 : 2) * stage.tile.depth_lanes);
+    compiled.cycles_per_point +=
+        FloorDiv(compiled.panels * stage.tile.vectors * multiplies,
+                 (product->arithmetic.paired ? 3 : 2) * product->arithmetic.per_word() *
+                     stage.tile.depth_lanes);
   } else if (const auto* balance = std::get_if<Balance>(&stage.anchor)) {
     compiled.cycles_per_point =
         stage.columns() * (3 * balance->depth * stage.taps() / target.lanes + 20);
@@ -197,7 +200,8 @@ class Parameterizer {
     Replace(node.number);
     Replace(node.step);
     const double value = node.literal.ToDouble();
-    if (node.kind != Node::Kind::kLiteral || node.dtype != DataType::kFloat32 || value == 0) return;
+    if (node.kind != Node::Kind::kLiteral || node.dtype != DataType::kFloat32) return;
+    if (std::abs(value) <= 128 && value == std::trunc(value)) return;  // Not learnt.
     node.number = Add(std::bit_cast<uint32_t>(static_cast<float>(value)));
     node.literal = 0;
   }
@@ -254,21 +258,21 @@ class BufferUses {
 
 }  // namespace
 
-ScheduledGroup Schedule(StageGraph graph, const Target& target, Arena& weights) {
+ScheduledGroup Schedule(StageGraph graph, const Target& target, Arena& weights, bool allow_16_bit) {
   ScheduledGroup group;
   OrderStages(graph);
   BufferUses uses(graph);
   for (Stage& stage : graph.stages) {
     std::vector<View> views = stage.views;
     std::visit(OperandFitter{stage, graph}, stage.anchor);
-    std::optional<Stage> balance = PairProduct(stage, graph, target);
+    std::optional<Stage> balance = ChooseArithmetic(stage, graph, target, allow_16_bit);
+    if (balance) uses.Add(balance->views);
+    uses.Update(views, stage);
     const ArenaScope packing(&weights);
     // The two must have the same rows, and a window dictates its own.
     if (!balance || !balance->window) ChooseAxes(stage, target);
     if (balance) {
       ChooseAxes(*balance, target);
-      uses.Add(balance->views);
-      uses.Update(views, stage);
       Append(*balance, graph, target, group);
     }
     Append(stage, graph, target, group);

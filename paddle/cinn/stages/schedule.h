@@ -18,6 +18,7 @@ struct ScheduledGroup {
 // Orders the stages, chooses each one's axes and register tile, and packs its weights. The
 // originals are freed as it goes. Packed weights lie in `weights` in the order of their use, so
 // that they share huge pages, and fetching past the end of one layer's brings the next layer's.
-ScheduledGroup Schedule(StageGraph graph, const Target& target, Arena& weights);
+ScheduledGroup Schedule(StageGraph graph, const Target& target, Arena& weights,
+                        bool allow_16_bit = false);
 
 }  // namespace pir::cinn

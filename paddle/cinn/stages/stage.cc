@@ -12,19 +12,25 @@ using pir::operator<<;  // NOLINT(misc-unused-using-decls): the one for Stage hi
 constexpr std::array<std::string_view, 7> kKinds = {"load", "literal", "index", "map",
                                                     "cast", "gather",  "anchor"};
 
+std::ostream& operator<<(std::ostream& os, const Arithmetic& a) {
+  return os << a.operands << (a.balanced ? " balanced" : "") << (a.paired ? " paired" : "");
+}
+
 struct AnchorPrinter {
   void operator()(std::monostate /*none*/) const { os << "map"; }
   void operator()(const Reduction& r) const { os << InfoOf(r.fn).name << " of %" << r.operand; }
   void operator()(const Product& p) const {
     os << "product of @" << p.input << " step " << p.input_step << " and @" << p.weights << " step "
        << p.weights_step << (p.packed ? " packed" : "") << ", depth " << p.depth << ", groups "
-       << p.groups << " step " << p.group_step << (p.paired ? ", paired" : "");
+       << p.groups << " step " << p.group_step << ", " << p.arithmetic << " @" << p.statistics;
   }
   void operator()(const Balance& b) const {
-    os << "balance of @" << b.input << " by @" << b.scales << ", depth " << b.depth;
+    os << "balance of @" << b.input << " by @" << b.scales << ", depth " << b.depth << ", "
+       << b.arithmetic;
   }
   void operator()(const Stencil& s) const {
-    os << "stencil " << InfoOf(s.fn).name << " of @" << s.input << " and @" << s.weights;
+    os << "stencil " << InfoOf(s.fn).name << " of @" << s.input << " and @" << s.weights << ", "
+       << s.operands;
   }
   void operator()(const Transform& t) const {
     os << "transform of @" << t.input << " by " << t.vertical << " and " << t.horizontal
@@ -47,6 +53,11 @@ void Print(std::ostream& os, const Node& node) {
 }
 
 }  // namespace
+
+bool Stage::has_weights() const {
+  const auto* stencil = std::get_if<Stencil>(&anchor);
+  return stencil != nullptr ? stencil->weights >= 0 : std::holds_alternative<Product>(anchor);
+}
 
 int StageGraph::AddBuffer(DataType dtype, const Dim& size) {
   buffers.push_back({dtype, size});

@@ -3,6 +3,7 @@
 // the result.
 #pragma once
 
+#include <cmath>
 #include <iosfwd>
 #include <optional>
 #include <string>
@@ -43,6 +44,19 @@ struct Reduction {
   int operand;
 };
 
+// How a product multiplies; see arithmetic.h.
+struct Arithmetic {
+  int per_word() const { return static_cast<int>(4 / SizeOf(operands)); }
+  // For scaled int16: the longest that a vector may be before rounding, which adds up to half the
+  // root of its size, and the largest element. 46300 is just under the root of 2^31.
+  float MaxLength(int64_t size) const { return 46300 - std::sqrt(static_cast<float>(size)) / 2; }
+  float MaxElement() const { return paired ? 16383 : 32767; }
+
+  DataType operands = DataType::kFloat32;  // The input's elements.
+  bool balanced = false;                   // The input comes from a Balance stage.
+  bool paired = false;                     // Only if it is balanced.
+};
+
 // A matrix product or a convolution: the sum over the window's taps, if there is one, and over
 // `depth`, of input times weights. Each group of columns has its own stretch of the input.
 struct Product {
@@ -54,26 +68,30 @@ struct Product {
   int64_t groups = 1;
   Dim group_step;       // From one group's input to the next.
   bool packed = false;  // The weights are a constant, rearranged by PackWeights.
-  // See pairing.h. The input comes from a Balance stage. With n = depth / 3, the weights' rows are
-  // in the order 0, 1, 2n, 2, 3, 2n + 1, ..., then the rest, and then two more: minus the sum of
-  // the pairs' products, and what the filter was divided by.
-  bool paired = false;
+  Arithmetic arithmetic;
+  // A view of rows with a word for each column. If the product is balanced: minus the sum of the
+  // pairs' products, and what the filter was divided by. For int8: what each row of the window adds
+  // to a sum, to make up for the 128 that is added to its inputs.
+  int statistics = -1;
 };
 
 // Copies each point's window for one group (a column) into a row, times `scales`, and brings it to
-// about unit length. Two numbers follow: minus the sum of the products of neighbours in its first
-// two thirds, and what it was divided by. It has no scalar expression.
+// about unit length, or to the length that int16 allows. Two words follow: minus the sum of the
+// products of the pairs, which are neighbours in its first two thirds, and what it was divided by.
+// It has no scalar expression.
 struct Balance {
   int input;
   int scales;
   int64_t depth;
+  Arithmetic arithmetic;
 };
 
 // A depthwise convolution, or a pooling if it has no weights.
 struct Stencil {
   ScalarOp fn;
   int input;
-  int weights = -1;  // Always packed.
+  int weights = -1;                        // Always packed.
+  DataType operands = DataType::kFloat32;  // The input's elements. Integers are converted.
 };
 
 using Matrix = std::vector<std::vector<double>>;
@@ -117,6 +135,8 @@ struct Stage {
   const Dim& columns() const { return domain.back(); }
   int64_t taps() const { return window ? window->taps[0] * window->taps[1] : 1; }
   bool has_anchor() const { return anchor.index() != 0; }
+  // Whether the anchor is a convolution or a matrix product.
+  bool has_weights() const;
 };
 
 // A group, as stages in the order in which they run.

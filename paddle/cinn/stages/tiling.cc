@@ -37,11 +37,21 @@ double CyclesPerPoint(const Dim& row, int64_t points, double tile, double single
          static_cast<double>(length);
 }
 
+// For the broadcast input, for a product that cannot go straight into its sum, and for the constant
+// that makes bytes unsigned.
+int SpareRegisters(const Product& product, const Target& target) {
+  const DataType operands = product.arithmetic.operands;
+  const bool fused =
+      operands == DataType::kFloat32 ? target.has_fma : target.dots == Target::Dots::kFused;
+  return fused && operands != DataType::kInt8 ? 1 : 2;
+}
+
 Tile ChooseProductTile(const Stage& stage, const Product& product, const Target& target) {
   const Dim columns = FloorDiv(stage.columns(), product.groups);
   const int64_t wanted =
       columns.is_constant() ? std::max<int64_t>(columns.value(), 1) : 12 * target.lanes;
-  const int64_t depth = product.depth.is_constant() ? product.depth.value() : 64;
+  const int64_t depth =
+      product.depth.is_constant() ? product.depth.value() / product.arithmetic.per_word() : 64;
   // Each point of a tile needs a general register of its own if its stride is not a constant.
   const bool fixed_stride =
       stage.views[product.input].strides[stage.domain.size() - 2].is_constant();
@@ -63,7 +73,7 @@ Tile ChooseProductTile(const Stage& stage, const Product& product, const Target&
         const auto results = static_cast<double>(points * DivideUp(vectors, shared));
         return steps * step + results * (finish + 2 * std::countr_zero<unsigned>(shared)) + 10;
       };
-      const int64_t spare = target.registers - vectors - (target.has_fma ? 1 : 2);
+      const int64_t spare = target.registers - vectors - SpareRegisters(product, target);
       for (int64_t points = 1;
            points <= std::min(spare / vectors, fixed_stride ? kMaxTilePoints : 6); ++points) {
         const double total = static_cast<double>(DivideUp(all, vectors)) *
@@ -134,7 +144,8 @@ Tile ChooseStencilTile(const Stage& stage, const Target& target) {
 
 Tile ChooseTile(const Stage& stage, const Target& target) {
   if (const auto* product = std::get_if<Product>(&stage.anchor)) {
-    return (product->paired ? ChoosePairedTile : ChooseProductTile)(stage, *product, target);
+    return (product->arithmetic.paired ? ChoosePairedTile : ChooseProductTile)(stage, *product,
+                                                                               target);
   }
   if (std::holds_alternative<Balance>(stage.anchor)) return {.columns = 1};
   if (std::holds_alternative<Stencil>(stage.anchor)) return ChooseStencilTile(stage, target);

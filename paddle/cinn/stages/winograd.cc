@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "paddle/cinn/stages/anchors.h"
+#include "paddle/dialect/op/types.h"
 #include "paddle/dialect/prim/prim_ops.h"
 #include "paddle/runtime/threads.h"
 #include "paddle/transforms/ir_tracer.h"
@@ -148,7 +150,8 @@ std::optional<WinogradPlan> ChooseWinograd(const Operation& op, const Target& ta
   const double pixels = TypicalSize(std::span(output).first(3));
   const auto weights = static_cast<double>(layer->weights.numel().value());
   // It has to be clearly faster to be worth its memory and its rounding.
-  double best = 0.8 * (pixels * weights / (2 * target.lanes) + weights / 12);
+  const Arithmetic direct{DataTypeOf(InputOf(op, target).type())};
+  double best = 0.8 * (pixels * weights / (2 * target.lanes) + weights / 12) / direct.per_word();
   std::optional<WinogradPlan> chosen;
   for (const WinogradAxis& vertical : Candidates(layer->weights.dim(0).value())) {
     for (const WinogradAxis& horizontal : Candidates(layer->weights.dim(1).value())) {
