@@ -53,6 +53,8 @@ void RunPasses(Program& program, std::vector<std::unique_ptr<Pass>> passes,
   manager.Run(&program);
 }
 
+}  // namespace
+
 std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& options) {
   const Flags flags = ReadFlags();
   const std::string& precision = flags.cpu_precision;
@@ -103,8 +105,6 @@ std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& optio
   add("inplace_pass", kOptional, InplacePass);
   return passes;
 }
-
-}  // namespace
 
 std::unique_ptr<Program> LowerReference(std::unique_ptr<Program> program,
                                         const PipelineOptions& options) {

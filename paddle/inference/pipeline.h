@@ -28,7 +28,9 @@ std::unique_ptr<Program> LowerReference(std::unique_ptr<Program> program,
 std::unique_ptr<Program> LowerOptimised(std::unique_ptr<Program> program,
                                         const PipelineOptions& options);
 
-// The passes of the optimised plan, in order and each once.
+// The passes that LowerOptimised runs, in order. Some come more than once.
+std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& options);
+// Their names, each once.
 std::vector<std::string> PassNames();
 // Adds them all, with default options.
 void RegisterPasses(PassRegistry& registry);
