@@ -75,7 +75,7 @@ class ActiveHooks {
 }  // namespace
 
 Session::~Session() {
-  if (!model_->options().profile) return;
+  if (!model_->options().profile || is_profile_silenced_) return;
   try {
     std::fputs(Profile().c_str(), stderr);
   } catch (const std::exception& error) {

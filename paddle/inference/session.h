@@ -49,6 +49,8 @@ class Session {
   std::map<std::string, std::vector<ProfileEntry>> ProfileEntries();
   // The same, as tables.
   std::string Profile();
+  // For a caller that shows the profile itself.
+  void SilenceProfile() { is_profile_silenced_ = true; }
 
  private:
   friend class Handle;
@@ -81,6 +83,7 @@ class Session {
   Guarded<std::map<const Port*, Lod>> lods_;
   std::atomic<int64_t> next_hook_id_ = 0;
   std::atomic<int64_t> fallback_count_ = 0;
+  std::atomic<bool> is_profile_silenced_ = false;
 };
 
 // One input or output of a session, which it keeps alive.
