@@ -1,4 +1,4 @@
-"""What stored outputs cannot show of the network and detection ops: errors and wild inputs."""
+"""What stored outputs cannot show: errors, wild inputs, and that chance varies."""
 
 import numpy as np
 import pytest
@@ -12,6 +12,15 @@ both_plans = pytest.mark.parametrize("optimise", [False, True], ids=["reference"
 @pytest.mark.parametrize(
     ("case", "name", "value", "message"),
     [
+        ("math/floor_divide_int", "x1", np.zeros(6, "int64"), "division by zero"),
+        ("creation/one_hot", "x0", np.array([[0, 10], [1, 2]]), "10"),
+        ("creation/arange_tensors", "x2", np.zeros(1, "float32"), "step"),
+        ("loss/nll", "x1", np.array([0, 1, 4]), "4"),
+        ("product/mv", "x0", np.zeros((2, 5), "float32"), r"\[2, 5\]"),
+        ("reduction/positions", "x0", np.zeros((2, 3, 0), "float32"), "is empty"),
+        ("linalg/cholesky", "x0", np.full((2, 3, 3), np.nan), "not positive definite"),
+        ("debugging/assert", "x0", np.zeros((2, 2), "float32"), "assertion"),
+        ("debugging/assert", "x0", np.ones((9, 2), "float32"), "assertion"),
         ("conv/plain", "x0", np.zeros((1, 3, 5, 5), "float32"), "3 channels.*expects 4"),
         ("conv/valid", "x0", np.zeros((1, 4, 2, 5), "float32"), "does not fit"),
         ("normalization/batch", "x0", np.zeros((1, 5, 2, 4), "float32"), "needs 5 values"),
@@ -47,3 +56,13 @@ def test_wild_coordinates_stay_in_their_image(case, name, value, optimise, tmp_p
     wild[0].flat[1::3] = value
     outputs = stored.play(predictor, arrays | {f"1/in/{name}": wild})
     np.testing.assert_allclose(outputs["1/out/0"][-1], arrays["1/out/0"][-1], 1e-5, 1e-5)
+
+
+@both_plans
+def test_unseeded_draws_are_fresh(optimise, tmp_path):
+    predictor, arrays = load("random/fresh/pir", tmp_path, optimise)
+    first, second = (
+        stored.play(predictor, arrays | {"0/in/x0": np.ones(1, "float32")}) for _ in range(2)
+    )
+    assert not np.array_equal(first["0/out/0"], second["0/out/0"])
+    assert not np.array_equal(first["0/out/0"], first["0/out/1"])
