@@ -25,3 +25,10 @@ install_wheel() {
   "$PYTHON" -m venv --clear "$1"
   "$1/bin/pip" install --quiet dist/*.whl
 }
+
+# configure_sanitized FOLDER SANITIZERS [cmake argument ...]: unoptimised, which builds far sooner.
+configure_sanitized() {
+  tools/setup.sh libclang-rt-19-dev
+  cmake -S . -B "$1" -DPADDLE_SANITIZE="$2" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0 \
+    -DPADDLE_BUILD_PYTHON=OFF -DPython_EXECUTABLE="$venv/bin/python" "${@:3}"
+}

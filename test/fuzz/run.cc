@@ -1,4 +1,5 @@
 // Beyond the verifier: compiles a JSON program, and runs both of its plans.
+#include <cstdlib>
 #include <new>
 
 #include "paddle/dialect/pd_op/structure_ops.h"
@@ -31,6 +32,19 @@ Tensors MakeInputs(const Program& program) {
 
 }  // namespace
 
+// Tensors come from here. A model may rightly ask for huge ones, which would only slow the search.
+void* operator new(size_t bytes, std::align_val_t alignment) {
+  void* block = nullptr;
+  const size_t unit = std::max(static_cast<size_t>(alignment), sizeof block);
+  if (bytes > 4 << 20 || posix_memalign(&block, unit, bytes) != 0) throw std::bad_alloc();
+  return block;
+}
+
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { free(block); }
+void operator delete(void* block, size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
+  free(block);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const auto lower : {LowerReference, LowerOptimised}) {
     fuzz::Try(data, size, [&](std::string bytes) {
@@ -39,7 +53,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       try {
         PirInterpreter plan(lower(std::move(program), {.threads = 1}), {});
         plan.Run(inputs, [] { Throw("a loop may rightly never end"); });
-      } catch (const std::bad_alloc&) {  // A model may rightly need more than there is.
+      } catch (const std::bad_alloc&) {
+        Throw("a tensor is too large");
       }
     });
   }
