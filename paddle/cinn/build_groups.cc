@@ -17,6 +17,9 @@
 namespace pir::cinn {
 namespace {
 
+// Planning a group takes time that is quadratic in its size. Real networks stay well below this.
+constexpr size_t kMaxGroupOperands = 1 << 14;
+
 // Steps alternate: in even ones run unsupported ops, and in odd ones a group.
 struct Entry {
   Operation* op;
@@ -109,11 +112,15 @@ void GroupBlock(Block& block) {
   if (terminator != nullptr)
     entries.back().step = std::ranges::max(entries, {}, &Entry::step).step + 1 & ~1;
   Delay(entries);
-  std::map<int, std::vector<Operation*>> steps;
-  for (const Entry& entry : entries) steps[entry.step].push_back(entry.op);
-  for (const auto& [step, ops] : steps) {
+  std::map<int, size_t> operands;
+  std::map<std::pair<int, size_t>, std::vector<Operation*>> parts;  // By step, and part of it.
+  for (const Entry& entry : entries) {
+    parts[{entry.step, operands[entry.step] / kMaxGroupOperands}].push_back(entry.op);
+    operands[entry.step] += entry.op->num_operands();
+  }
+  for (const auto& [part, ops] : parts) {
     // Reshapes alone cost nothing as they are.
-    if (step % 2 == 1 && !std::ranges::all_of(ops, &Operation::isa<prim::ReshapeOp>)) {
+    if (part.first % 2 == 1 && !std::ranges::all_of(ops, &Operation::isa<prim::ReshapeOp>)) {
       MakeGroup(block, ops);
       continue;
     }

@@ -15,6 +15,8 @@ namespace {
 constexpr int64_t kMaxWindowWidth = 64;
 // Generated code chooses among a list of sizes one by one.
 constexpr int64_t kMaxSizes = 16;
+// Each part of a concatenation is a stage, on which each of its readers waits.
+constexpr size_t kMaxParts = 1024;
 // Filters and images beyond this are not real, and would make index arithmetic overflow.
 constexpr int64_t kMaxWindowSetting = 1 << 20;
 
@@ -84,6 +86,8 @@ Support CheckPrimitive(const OpRecord& op, const Arguments& arguments, const Met
   if (IsOneOf<DimsOp>(op) &&
       !Interval{1, kMaxSizes}.Contains(std::ssize(std::get<Shape>(arguments[0]))))
     return {"it is a long or empty list of sizes"};
+  if (IsOneOf<ConcatOp>(op) && std::get<Vars>(arguments[0]).size() > kMaxParts)
+    return {StrCat("it has over ", kMaxParts, " parts")};
   if (IsOneOf<ReduceOp>(op) && std::get<Ints>(arguments[2]).empty()) return {"it folds no axis"};
   return IsOneOf<PoolOp, ConvOp, MatmulOp>(op) ? CheckLayer(op, arguments) : Support();
 }

@@ -127,6 +127,7 @@ class Decomposer {
 
  private:
   void TakeWeights() {
+    tracer_.LimitEffort(program_);
     program_.module_op()->Walk([&](Operation* op) {
       if (op->isa<ParameterOp>()) traced_[op->result(0)] = Traced::Of(VarOf(op->result(0)));
     });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "paddle/common/logging.h"
 #include "paddle/dialect/op/attributes.h"
 #include "paddle/dialect/op/parameters.h"
 #include "paddle/dialect/op/types.h"
@@ -18,6 +19,13 @@ constexpr int64_t kMaxInlineElements = 16;
 // Folding may make a constant this large out of nothing. Beyond it, a broadcast is better left to
 // the kernel that reads it.
 constexpr int64_t kMaxGrowth = 1 << 18;
+// What all of a program's folding may cost, in elements written: a second or so, and enough for
+// each weight to be rewritten many times. The rest is left to the run.
+constexpr double kBaseFoldingCost = 1 << 26;
+constexpr double kFoldingCostPerWeight = 64;
+// Likewise for the primitives that its ops expand to. On average, real ops need fewer than ten.
+constexpr int64_t kBasePrimitives = 1 << 14;
+constexpr int64_t kPrimitivesPerOp = 32;
 // Before storing a weight of this size, those that it replaces are freed.
 constexpr size_t kLargeWeightBytes = 1 << 20;
 
@@ -28,6 +36,22 @@ int64_t CountElements(const Argument& argument) {
     for (const Var& x : *xs) count += x.tensor().numel();
   }
   return count;
+}
+
+// An upper estimate, in elements written. Arithmetic that touches no new memory is far cheaper.
+double FoldingCost(const OpRecord& op, const Arguments& constants, double read, double written) {
+  constexpr double kStepsPerElement = 64;
+  // Sorting, pooling, factorising and the like may bring each element together with each other.
+  double steps = read * (read + written);
+  if (&op == &prim::MatmulOp::record()) {
+    steps = written * static_cast<double>(std::get<Var>(constants[0]).dim(-1).value());
+  } else if (&op == &prim::ConvOp::record()) {
+    const Var& filter = std::get<Var>(constants[1]);
+    steps = written * static_cast<double>(Product(std::span(filter.shape()).first(3)).value());
+  } else if (op.elements != nullptr || op.inplace_arg >= 0) {
+    steps = read;
+  }
+  return op.view_arg >= 0 ? 0 : written + steps / kStepsPerElement;
 }
 
 std::string NewParameterName(const Program& program) {
@@ -110,18 +134,44 @@ Value IrTracer::MaterializeMutable(const Argument& argument) {
 bool IrTracer::ShouldFold(const OpRecord& op, const Arguments& constants,
                           const MetaLists& results) {
   if (builder_.ir_context()->GetOpInfo(op.name).HasTrait<SideEffectTrait>()) return false;
-  int64_t budget = kMaxGrowth;
-  for (const Argument& constant : constants) budget += 4 * CountElements(constant);
+  CountPrimitive();
+  int64_t read = 0;
+  for (const Argument& constant : constants) read += CountElements(constant);
+  int64_t written = 0;
   for (const auto& metas : results) {
     for (const Meta& meta : metas) {
-      if (IsStatic(meta.shape) && Product(meta.shape).value() > budget) return false;
+      const int64_t count = IsStatic(meta.shape) ? Product(meta.shape).value() : read;
+      if (count > kMaxGrowth + 4 * read) return false;
+      written += count;
     }
   }
+  // Later ops need lists of sizes as constants.
+  if (std::max(read, written) <= Var::kMaxKnownElements) return true;
+  const double cost = FoldingCost(op, constants, read, written);
+  if (cost > folding_budget_) {
+    PIR_VLOG(1, op.name, " would cost too much to fold");
+    return false;
+  }
+  folding_budget_ -= cost;
   return true;
+}
+
+void IrTracer::LimitEffort(const Program& program) {
+  primitives_left_ = kBasePrimitives;
+  program.module_op()->Walk([&](Operation* /*op*/) { primitives_left_ += kPrimitivesPerOp; });
+  folding_budget_ = kBaseFoldingCost;
+  for (const auto& item : program.parameters()) {
+    folding_budget_ += kFoldingCostPerWeight * GetParameter(program, item.first).numel();
+  }
+}
+
+void IrTracer::CountPrimitive() {
+  PIR_REQUIRE(--primitives_left_ >= 0, "the program expands to too many primitives to compile");
 }
 
 VarLists IrTracer::Record(const OpRecord& op, const Arguments& arguments,
                           const MetaLists& results) {
+  CountPrimitive();
   IrContext* context = builder_.ir_context();
   std::vector<Value> operands;
   AttributeMap attributes;

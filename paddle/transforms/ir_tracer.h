@@ -4,6 +4,7 @@
 //   Value y = tracer.Materialize(nd::Matmul(VarOf(x), VarOf(weights) * 2));
 #pragma once
 
+#include <cmath>
 #include <unordered_map>
 
 #include "paddle/dialect/nd/nd.h"
@@ -29,6 +30,9 @@ class IrTracer : public Tracer {
 
   // The value of a Var. A constant becomes an op outside any loop or branch.
   Value Materialize(const Var& x);
+  // From now on, works only in proportion to the program's ops and weights: past that, constants
+  // are not folded, and applying an op throws. Otherwise a few ops could take for ever to load.
+  void LimitEffort(const Program& program);
 
  protected:
   bool ShouldFold(const OpRecord& op, const Arguments& constants,
@@ -48,12 +52,15 @@ class IrTracer : public Tracer {
   void set_source(Attribute source) { source_ = source; }
 
  private:
+  void CountPrimitive();
   Value MaterializeConstant(const Tensor& tensor);
   Value MaterializeMutable(const Argument& argument);
 
   Builder& builder_;
   Attribute source_;
   std::unordered_map<Var, Value> constants_;
+  double folding_budget_ = HUGE_VAL;
+  int64_t primitives_left_ = INT64_MAX;
 };
 
 // For patterns: replaces the op's one result with what `build` returns. Returns true.

@@ -78,6 +78,13 @@ TEST_F(Files, SaysWhatIsWrongAndWhere) {
   ExpectError("Global:\n  model_name: det\n", weights, "program", "not a Paddle program");
 }
 
+TEST_F(Files, RefusesMoreOpsThanTheLimit) {
+  ExpectError(json::File(json::Items(kMaxOps + 1, "{}")), "", "program", "more than 250000 ops");
+  legacy::Block half;
+  for (size_t i = 0; i <= kMaxOps / 2; ++i) half.Op("relu", {}, {});
+  ExpectError(legacy::File({half, half}), "", "program", "more than 250000 ops");
+}
+
 TEST_F(Files, AWeightsFileIsNeededOnlyForWeights) {
   const fs::path missing = folder_ / "missing";
   const fs::path plain = Write("plain", json::File({json::Data(1, "x"), json::Fetch(1)}));

@@ -32,6 +32,14 @@ def attribute(name, tag, value):
     return {"N": name, "AT": {"#": tag, "D": value}}
 
 
+def typed(name, value):
+    """An attribute whose tag follows from its value."""
+    tags = {bool: "0.a_bool", int: "0.a_i64", float: "0.a_f64", list: "1.a_intarray"}
+    return attribute(
+        name, tags.get(type(value), "1.a_dtype" if name == "dtype" else "0.a_str"), value
+    )
+
+
 def region(ops, args=()):
     return {"#": "region_0", "blocks": [{"#": "block_0", "args": list(args), "ops": ops}]}
 
@@ -42,20 +50,23 @@ class Builder:
     def __init__(self):
         self.ops, self.types = [], {}
 
-    def op(self, name, *operands, type=None, attributes=(), **more):
+    def op(self, name, /, *operands, type=None, regions=(), **attributes):
         value = len(self.types) + 1
         self.types[value] = type or self.types[operands[-1]]
         uses, results = [{"%": v} for v in operands], [{"%": value, "TT": self.types[value]}]
-        self.ops.append({"#": f"1.{name}", "I": uses, "O": results, "A": list(attributes), **more})
+        op = {"#": name if "." in name else f"1.{name}", "I": uses, "O": results}
+        self.ops.append(
+            op | {"A": [typed(*item) for item in attributes.items()], "regions": regions}
+        )
         return value
 
     def input(self, name, dims, dtype="float32"):
-        attributes = [
-            attribute("name", "0.a_str", name),
-            attribute("shape", "1.a_intarray", dims),
-            attribute("dtype", "1.a_dtype", dtype),
-        ]
-        return self.op("data", type=tensor_type(dims, dtype), attributes=attributes)
+        return self.op("data", type=tensor_type(dims, dtype), name=name, shape=dims, dtype=dtype)
+
+    def combine(self, values):
+        return self.op(
+            "0.combine", *values, type={"#": "0.t_vec", "D": [self.types[v] for v in values]}
+        )
 
     def loop(self, condition, value, body):
         """`body` gives the next condition and the next value."""
@@ -69,8 +80,7 @@ class Builder:
 
     def config(self, **outputs):
         for column, (name, value) in enumerate(outputs.items()):
-            attributes = [attribute("name", "0.a_str", name), attribute("col", "0.a_i32", column)]
-            self.op("fetch", value, attributes=attributes)
+            self.op("fetch", value, name=name, col=column)
         header = {"magic": "pir", "version": 3, "trainable": False}
         text = json.dumps({"base_code": header, "program": {"regions": [region(self.ops)]}})
         config = inference.Config()

@@ -9,7 +9,6 @@ from paddle import inference
 from small_models import (
     DIGITS,
     Builder,
-    attribute,
     check_digits,
     counter,
     difference,
@@ -139,20 +138,12 @@ def test_a_tap_in_a_loop_gives_each_iterations_image_channels_first():
     image, limit = model.input("image", [1, 3, -1, -1]), model.input("limit", [1, 3, 1, 1])
     flag = tensor_type([], "bool")
 
-    def int_array(*items):
-        value = attribute("value", "0.a_array", [{"#": "0.a_i64", "D": item} for item in items])
-        attributes = [value, attribute("dtype", "1.a_dtype", "int64")]
-        return model.op(
-            "full_int_array", type=tensor_type([len(items)], "int64"), attributes=attributes
-        )
-
     def below_limit(x):
         below = model.op("less_than", x, limit, type=tensor_type([1, 3, -1, -1], "bool"))
         return model.op("all", below, type=flag)
 
     def body(x):
-        pooling = [attribute("pooling_type", "0.a_str", "max")]
-        x = model.op("pool2d", x, int_array(2, 2), type=model.types[image], attributes=pooling)
+        x = model.op("pool2d", x, kernel_size=[2, 2], pooling_type="max")
         x = model.op("add", x, x)
         return below_limit(x), x
 

@@ -6,7 +6,7 @@
 namespace pir::nd {
 
 // The most tensors that one op may cut its operand into, or add to an array.
-inline constexpr int64_t kMaxPieces = 1 << 20;
+inline constexpr int64_t kMaxPieces = 1 << 16;
 
 // `size` positions from `start`, `step` apart.
 struct Range {

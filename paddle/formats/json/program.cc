@@ -7,6 +7,7 @@
 #include "paddle/common/errors.h"
 #include "paddle/dialect/pd_op/structure_ops.h"
 #include "paddle/formats/json/values.h"
+#include "paddle/formats/limits.h"
 #include "paddle/formats/program_file.h"
 
 namespace pir {
@@ -285,6 +286,8 @@ class JsonProgram final : public ProgramFile {
     PIR_REQUIRE(header != nullptr && (*header)["magic"].String() == "pir",
                 "this JSON is not a Paddle program");
     block_ = BlockOf(document_.root()["program"]["regions"][0]);
+    size_t ops = 0;
+    WalkOps(block_, [&](const Node& /*op*/) { RequireFewOps(++ops); });
   }
 
   std::set<std::string> UnsupportedOps(IrContext* context) const override {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "paddle/common/errors.h"
+#include "paddle/formats/limits.h"
 
 namespace pir::legacy {
 namespace {
@@ -149,11 +150,14 @@ OpDesc ParseOp(std::string_view message) {
   return op;
 }
 
-BlockDesc ParseBlock(std::string_view message) {
+// `ops` counts those of all blocks.
+BlockDesc ParseBlock(std::string_view message, size_t& ops) {
   BlockDesc block;
   ForEachField(message, [&](Field& field) {
     if (field.number() == 3) block.vars.push_back(ParseVar(field.Bytes()));
-    if (field.number() == 4) block.ops.push_back(ParseOp(field.Bytes()));
+    if (field.number() != 4) return;
+    RequireFewOps(++ops);
+    block.ops.push_back(ParseOp(field.Bytes()));
   });
   return block;
 }
@@ -261,8 +265,9 @@ TensorDesc ParseTensorDesc(std::string_view bytes) {
 
 std::vector<BlockDesc> ParseProgramDesc(std::string_view bytes) {
   std::vector<BlockDesc> blocks;
+  size_t ops = 0;
   ForEachField(bytes, [&](Field& field) {
-    if (field.number() == 1) blocks.push_back(ParseBlock(field.Bytes()));
+    if (field.number() == 1) blocks.push_back(ParseBlock(field.Bytes(), ops));
   });
   PIR_REQUIRE(!blocks.empty(), "the program has no blocks");
   return blocks;
