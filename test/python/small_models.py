@@ -1,6 +1,7 @@
 """Small models for the tests, written as PIR JSON."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -147,3 +148,8 @@ def check_digits(predictor):
     with np.load(DIGITS / "held_out.npz") as held_out:
         got = infer(predictor, image=held_out["images"][:20])
         np.testing.assert_allclose(got, held_out["answers"][:20], atol=1e-5)
+
+
+def megabytes(key):
+    """A figure of this process's memory, such as VmRSS."""
+    return int(re.search(rf"{key}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024

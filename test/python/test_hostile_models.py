@@ -3,13 +3,12 @@
 Each model is a function of a builder and an input `x` of shape [?, 4].
 """
 
-import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from paddle import inference
-from small_models import Builder, infer, tensor_type
+from small_models import Builder, infer, megabytes, tensor_type
 
 
 def constant(model, *shape, dtype="float32", value=1):
@@ -88,10 +87,6 @@ def nested_loops(model, x, depth=47):
     if depth == 0:
         return concat(model, [x, x])
     return model.loop(never, x, lambda carried: (never, nested_loops(model, carried, depth - 1)))
-
-
-def megabytes(key):
-    return int(re.search(rf"{key}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) >> 10
 
 
 def load(build):

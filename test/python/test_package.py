@@ -38,6 +38,27 @@ def test_what_clients_probe():
         paddle.io.DataLoader(paddle.io.Dataset())
 
 
+def test_every_public_call_has_a_docstring():
+    public = [getattr(paddle.inference, name) for name in paddle.inference.__all__]
+    for owner in [paddle.Tensor, *public]:
+        members = [m for name, m in vars(owner).items() if not name.startswith("_")]
+        calls = [m for m in members if callable(m) or isinstance(m, property | staticmethod)]
+        assert [call for call in [owner, *calls] if not call.__doc__] == []
+
+
+def test_importing_starts_no_thread_and_loads_no_more_than_it_needs():
+    code = """
+import os, sys, numpy
+modules, threads = set(sys.modules), os.listdir("/proc/self/task")
+import paddle.inference
+assert os.listdir("/proc/self/task") == threads
+print(*(name for name in set(sys.modules) - modules if not name.startswith("paddle")))
+assert "paddle_ir.tools" not in sys.modules
+"""
+    others = {name.split(".")[0] for name in python("-c", code).stdout.split()}
+    assert others <= {"__future__", "copy", "importlib", "threading", "weakref", "_weakrefset"}
+
+
 def test_tensor():
     array = np.arange(6).reshape(2, 3)
     tensor = pickle.loads(pickle.dumps(paddle.to_tensor(array)))

@@ -1,4 +1,5 @@
 import gc
+import multiprocessing
 import pickle
 import shutil
 
@@ -18,6 +19,7 @@ from small_models import (
     floats,
     identity,
     infer,
+    megabytes,
 )
 
 
@@ -190,6 +192,12 @@ def test_a_pickled_predictor_carries_its_model(tmp_path):
     check_digits(pickle.loads(pickled))
 
 
+def test_a_spawned_process_can_be_sent_a_predictor_or_a_config():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        pool.apply(check_digits, [digits()])
+        check_digits(pool.apply(digits, [inference.Config(DIGITS)]))
+
+
 def test_pool():
     pool = inference.PredictorPool(inference.Config(DIGITS), 2)
     assert pool.retrieve(0) is pool.retrieve(0) is not pool.retrieve(1)
@@ -208,3 +216,16 @@ def test_shrinking_returns_a_large_runs_memory():
     assert predictor.try_shrink_memory() > 3 * large.nbytes
     predictor.run()
     assert answer(predictor) == 2
+
+
+def test_memory_is_flat_over_thousands_of_shapes():
+    predictor, random = digits(), np.random.default_rng(0)
+
+    def after(shapes):
+        for batch, height, width in shapes:
+            infer(predictor, image=np.ones((batch, 1, height, width), np.float32))
+        return megabytes("VmRSS")
+
+    before = after([(4, 64, 64), *random.integers([1, 8, 8], [5, 65, 65], (200, 3))])
+    assert after(random.integers([1, 8, 8], [5, 65, 65], (4000, 3))) - before < 2
+    assert predictor.fallback_count() == 0
