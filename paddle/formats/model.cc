@@ -90,6 +90,17 @@ std::unique_ptr<Program> ModelSource::Load(IrContext* context) const {
   }
 }
 
+ModelOutline ModelSource::Outline(IrContext* context) const {
+  try {
+    const std::unique_ptr<ProgramFile> file = ParseProgram(files_->ReadProgram());
+    ModelOutline outline = file->Outline(context);
+    outline.unsupported_ops = file->UnsupportedOps(context);
+    return outline;
+  } catch (const InvalidArgument& error) {
+    Throw<FileError>(name(), ": ", error.what());
+  }
+}
+
 const std::string& ModelSource::name() const { return files_->program.name(); }
 
 }  // namespace pir

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "paddle/formats/outline.h"
 #include "paddle/ir/program.h"
 
 namespace pir {
@@ -30,6 +31,9 @@ class ModelSource {
   // NewContext. The inputs are its pd::DataOps and the outputs its pd::FetchOps, each in order and
   // under the name that Paddle reports.
   std::unique_ptr<Program> Load(IrContext* context) const;
+
+  // Reads only the program, and throws only if that is damaged.
+  ModelOutline Outline(IrContext* context) const;
 
   // What errors call the program: its path, if it has one.
   const std::string& name() const;

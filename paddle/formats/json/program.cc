@@ -302,6 +302,28 @@ class JsonProgram final : public ProgramFile {
     return unsupported;
   }
 
+  ModelOutline Outline(IrContext* context) const override {
+    ModelOutline outline;
+    const WeightDeclarations weights = DeclaredWeights();
+    for (const auto& [name, weight] : weights) outline.weight_elements += ElementCount(weight.dims);
+    const auto add_port = [&](ModelOutline::Ports& ports, const Node& op) {
+      const std::string_view name = AttributeData(op, "name").String();
+      if (weights.contains(name)) return;
+      try {
+        ports.emplace_back(name, ReadType(context, op["O"][0]["TT"]));
+      } catch (const Error&) {
+        ports.emplace_back(name, Type());
+      }
+    };
+    WalkOps(block_, [&](const Node& op) {
+      const std::string_view name = op["#"].String();
+      if (name == kData || name == "1.feed") return add_port(outline.inputs, op);
+      if (name == "1.fetch") return add_port(outline.outputs, op);
+      if (name != kParameter) ++outline.op_counts[std::string(name.substr(name.find('.') + 1))];
+    });
+    return outline;
+  }
+
   WeightDeclarations DeclaredWeights() const override {
     WeightDeclarations weights;
     const auto dims = [](const Node& result) { return ReadInts(result["TT"]["D"][1]); };

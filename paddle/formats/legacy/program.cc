@@ -207,6 +207,32 @@ class LegacyProgram final : public ProgramFile {
     return unsupported;
   }
 
+  ModelOutline Outline(IrContext* context) const override {
+    ModelOutline outline;
+    std::unordered_map<std::string_view, Type> types;
+    for (const VarDesc& var : blocks_[0].vars) {
+      types.emplace(var.name, TypeOf(context, var));
+      if (var.persistable && var.kind == VarDesc::Kind::kTensor) {
+        outline.weight_elements += ElementCount(var.tensor.dims);
+      }
+    }
+    const auto add_port = [&](ModelOutline::Ports& ports, const std::vector<SlotDesc>& slots) {
+      if (!slots.empty()) ports.emplace_back(slots[0].variables[0], types[slots[0].variables[0]]);
+    };
+    for (const BlockDesc& block : blocks_) {
+      for (const OpDesc& op : block.ops) {
+        if (op.type == "feed") {
+          add_port(outline.inputs, op.outputs);
+        } else if (op.type == "fetch") {
+          add_port(outline.outputs, op.inputs);
+        } else {
+          ++outline.op_counts[std::string(op.type)];
+        }
+      }
+    }
+    return outline;
+  }
+
   // Paddle's exporter stores the weights of all blocks, but its predictor only those of the first.
   WeightDeclarations DeclaredWeights() const override {
     WeightDeclarations weights;
