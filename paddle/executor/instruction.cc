@@ -4,6 +4,7 @@
 
 #include "paddle/executor/plan.h"
 #include "paddle/ir/builtin_attribute.h"
+#include "paddle/runtime/timeline.h"
 
 namespace pir {
 namespace {
@@ -14,8 +15,10 @@ void RunObserved(const InstructionBase& instruction, Frame& frame) {
   const Clock::time_point start = Clock::now();
   instruction.Run(frame);
   Frame::State& state = frame.states[instruction.Index()];
-  state.time += Clock::now() - start;
+  const Span span{&instruction, 0, start, Clock::now()};
+  state.time += span.end - start;
   ++state.calls;
+  if (Timeline* timeline = Timeline::Current()) timeline->Add({&span, 1});
   for (const PirHookFunc& hook : frame.hooks->output) hook(&instruction, frame.info, &frame.scope);
 }
 
@@ -52,10 +55,12 @@ std::vector<Value> InstructionBase::Inputs() const {
 
 ProfileEntry InstructionBase::Total(const Frame& frame, std::string name) const {
   const Frame::State& state = frame.states[index_];
+  const auto source = op_.attribute<StrAttribute>("source");
   return {.name = std::move(name),
-          .sources = OpLabel(op_, id_),
+          .sources = source ? source.data() : OpLabel(op_, id_),
           .calls = state.calls,
-          .seconds = std::chrono::duration<double>(state.time).count()};
+          .seconds = std::chrono::duration<double>(state.time).count(),
+          .key = this};
 }
 
 void InstructionBase::Explain(Error& error, std::span<const std::string> operands) const {

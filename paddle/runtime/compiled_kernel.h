@@ -17,6 +17,8 @@ struct ProfileEntry {
   double seconds = 0;
   double flops = 0;
   double bytes = 0;
+  Ints shape;                 // Of what it last computed, if that is known.
+  const void* key = nullptr;  // What its spans in a Timeline go by.
 };
 
 // The machine code and weights of a fused group: all that the executor knows of the compiler.

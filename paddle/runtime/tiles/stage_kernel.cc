@@ -7,6 +7,7 @@
 #include "paddle/runtime/threads.h"
 #include "paddle/runtime/tiles/runs.h"
 #include "paddle/runtime/tiles/tile_plan.h"
+#include "paddle/runtime/timeline.h"
 
 namespace pir {
 namespace {
@@ -32,11 +33,12 @@ class StageKernel::Runner : public Instance {
   Runner(const StageKernel& kernel, bool profile) : kernel_(kernel), program_(kernel.program_) {
     if (!profile) return;
     for (const CompiledStage& stage : program_.stages)
-      profile_.push_back({stage.name, stage.sources});
+      profile_.push_back({.name = stage.name, .sources = stage.sources, .key = &stage});
   }
 
   Tensors Run(std::span<const Tensor> inputs, std::span<const int64_t> symbols) override {
     const DenormalScope flush(true);
+    timeline_ = profile_.empty() ? nullptr : Timeline::Current();
     Prepare(symbols);
     for (const int index : input_buffers_) {
       const StageBuffer& buffer = program_.buffers[index];
@@ -75,6 +77,7 @@ class StageKernel::Runner : public Instance {
   struct alignas(kAlignment) Slot {
     std::vector<KernelBuffer> buffers;
     std::vector<double> seconds;
+    std::vector<Span> spans;
   };
 
   void Prepare(std::span<const int64_t> symbols) {
@@ -233,17 +236,26 @@ class StageKernel::Runner : public Instance {
     const int32_t failed = program_.stages[sized.index].function(
         buffers, stage.arguments.data(), points.begin, points.end, panels.begin, panels.end);
     PIR_REQUIRE(failed == 0, "an index is out of range, or an integer is divided by zero");
-    if (!profile_.empty())
-      slot.seconds[sized.index] += std::chrono::duration<double>(Clock::now() - start).count();
+    if (profile_.empty()) return;
+    const Clock::time_point end = Clock::now();
+    slot.seconds[sized.index] += std::chrono::duration<double>(end - start).count();
+    if (timeline_ == nullptr) return;
+    const auto thread = static_cast<int>(&slot - slots_.data());
+    slot.spans.push_back({profile_[sized.index].key, thread, start, end});
   }
 
   // A stage is charged its mean time over the threads at work.
   void Account(const Chain& chain, std::span<const int64_t> symbols) {
+    for (Slot& slot : slots_) {
+      if (timeline_ != nullptr) timeline_->Add(slot.spans);
+      slot.spans.clear();
+    }
     const int end = plan_->runs[chain.end_run - 1].end_stage;
     for (int i = plan_->runs[chain.first_run].first_stage; i < end; ++i) {
       const SizedStage& stage = sized_->stages[i];
       ProfileEntry& entry = profile_[stage.index];
       entry.calls += 1;
+      entry.shape = Evaluate(program_.stages[stage.index].domain, symbols);
       for (Slot& slot : slots_) {
         entry.seconds += std::exchange(slot.seconds[stage.index], 0) /
                          static_cast<double>(std::min<size_t>(chain.tasks.size(), threads_));
@@ -261,6 +273,7 @@ class StageKernel::Runner : public Instance {
   const StageKernel& kernel_;
   const StageProgram& program_;
   std::vector<ProfileEntry> profile_;
+  Timeline* timeline_ = nullptr;  // That of the current run.
 
   bool ready_ = false;
   int threads_ = 0;
