@@ -100,6 +100,7 @@ void CompileGroups(Program& program, const CompileOptions& options) {
     ScheduledGroup scheduled;
     std::vector<size_t> kernels;
   };
+  std::optional<RecycleScope> recycle(std::in_place);
   std::vector<Job> jobs;
   program.module_op()->Walk([&](Operation* op) {
     if (auto group = op->dyn_cast<GroupOp>()) {
@@ -122,6 +123,7 @@ void CompileGroups(Program& program, const CompileOptions& options) {
     job.scheduled = Schedule(std::move(job.graph), options.target, weights, options.allow_16_bit);
     for (const Stage& kernel : job.scheduled.kernels) job.kernels.push_back(library.Add(kernel));
   }
+  recycle.reset();
   const std::shared_ptr<const void> code = library.Build();
 
   // From last to first, so that no job's operand has been replaced before it is used.

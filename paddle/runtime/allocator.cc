@@ -28,6 +28,9 @@ constexpr bool kHeapOnly = false;
 
 constexpr size_t kPage = 64 << 10;  // A multiple of the page size of every supported system.
 constexpr size_t kHugePage = 2 << 20;
+// Enough for the copies of one large layer.
+constexpr size_t kMaxRecycledBytes = 32 << 20;
+constexpr size_t kMaxRecycledBlocks = 16;
 
 constexpr size_t RoundDown(size_t n, size_t unit) { return n / unit * unit; }
 constexpr size_t RoundUp(size_t n, size_t unit) { return RoundDown(n + unit - 1, unit); }
@@ -41,18 +44,29 @@ void RefuseIfBeyondMachine(size_t bytes) {
   }
 }
 
-std::shared_ptr<void> MapPages(size_t bytes, int protection) {
+void* MapPages(size_t bytes, int protection) {
   void* pages = mmap(nullptr, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
   // Only aligned spans that are writable throughout become huge pages, so nothing small grows.
   if (bytes >= kHugePage) madvise(pages, bytes, MADV_HUGEPAGE);
-  return {pages, [bytes](void* p) { munmap(p, bytes); }};
+  return pages;
+}
+
+thread_local RecycleScope* current_recycler = nullptr;
+
+std::shared_ptr<void> AllocatePages(size_t bytes) {
+  void* pages = current_recycler != nullptr ? current_recycler->Take(bytes) : nullptr;
+  const auto release = [bytes](void* p) {
+    if (current_recycler != nullptr) return current_recycler->Keep(p, bytes);
+    munmap(p, bytes);
+  };
+  return {pages != nullptr ? pages : MapPages(bytes, PROT_READ | PROT_WRITE), release};
 }
 
 std::shared_ptr<void> AllocateFromSystem(size_t bytes) {
   RefuseIfBeyondMachine(bytes);
   // malloc learns to keep large blocks once it has seen some freed.
-  if (bytes >= kPage && !kHeapOnly) return MapPages(bytes, PROT_READ | PROT_WRITE);
+  if (bytes >= kPage && !kHeapOnly) return AllocatePages(RoundUp(bytes, kPage));
   constexpr std::align_val_t kAligned{kAlignment};
   return {operator new(bytes, kAligned), [](void* p) { operator delete(p, kAligned); }};
 }
@@ -67,7 +81,8 @@ class Region {
  public:
   explicit Region(size_t capacity)
       : capacity_(RoundUp(capacity, kHugePage)),
-        pages_(MapPages(capacity_ + kHugePage, PROT_NONE)),
+        pages_(MapPages(capacity_ + kHugePage, PROT_NONE),
+               [size = capacity_ + kHugePage](void* p) { munmap(p, size); }),
         base_(reinterpret_cast<std::byte*>(
             RoundUp(reinterpret_cast<uintptr_t>(pages_.get()), kHugePage))) {}
 
@@ -277,6 +292,58 @@ size_t Arena::Shrink(size_t keep) { return pool_->Shrink(keep); }
 ArenaScope::ArenaScope(Arena* arena) : previous_(std::exchange(current_arena, arena)) {}
 
 ArenaScope::~ArenaScope() { current_arena = previous_; }
+
+RecycleScope::RecycleScope() {
+  blocks_.reserve(kMaxRecycledBlocks + 1);  // So that Keep never allocates.
+  previous_ = std::exchange(current_recycler, this);
+}
+
+RecycleScope::~RecycleScope() {
+  current_recycler = previous_;
+  FreeOldest(SIZE_MAX);
+}
+
+void* RecycleScope::Take(size_t bytes) {
+  // What is too small wraps around to the end.
+  const auto best = std::ranges::min_element(blocks_, {}, [&](auto b) { return b.size() - bytes; });
+  if (best == blocks_.end() || best->size() < bytes) {
+    FreeOldest(bytes);
+    return nullptr;
+  }
+  std::byte* pages = best->data();
+  *best = best->subspan(bytes);
+  if (best->empty()) blocks_.erase(best);
+  return pages;
+}
+
+void RecycleScope::Keep(void* pages, size_t bytes) noexcept {
+  std::span block(static_cast<std::byte*>(pages), bytes);
+  size_t total = bytes;
+  for (auto other = blocks_.begin(); other != blocks_.end();) {
+    total += other->size();
+    if (std::to_address(other->end()) != block.data() &&
+        std::to_address(block.end()) != other->data()) {
+      ++other;
+      continue;
+    }
+    block = {std::min(block.data(), other->data()), block.size() + other->size()};
+    other = blocks_.erase(other);
+  }
+  blocks_.push_back(block);
+  FreeOldest(total - std::min(total, kMaxRecycledBytes));
+  if (blocks_.size() > kMaxRecycledBlocks) FreeOldest(blocks_[0].size());
+}
+
+void RecycleScope::FreeOldest(size_t bytes) noexcept {
+  while (bytes > 0 && !blocks_.empty()) {
+    std::span<std::byte>& block = blocks_.front();
+    const size_t size = std::min(bytes, block.size());
+    munmap(block.last(size).data(), size);
+    bytes -= size;
+    block = block.first(block.size() - size);
+    if (block.empty()) blocks_.erase(blocks_.begin());
+  }
+}
 
 std::shared_ptr<void> Allocate(size_t bytes) {
   return current_arena != nullptr ? current_arena->Allocate(bytes) : AllocateFromSystem(bytes);

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
+#include <vector>
 
 namespace pir {
 
@@ -41,6 +43,27 @@ class ArenaScope {
 
  private:
   Arena* previous_;
+};
+
+// While it lives, large blocks that this thread gives back to the system serve its next requests
+// instead. Each rewrite of a model's weights frees as much as it takes, and would otherwise spend
+// most of its time waiting for the system to clear new pages.
+class RecycleScope {
+ public:
+  RecycleScope();
+  ~RecycleScope();
+  RecycleScope(const RecycleScope&) = delete;
+  RecycleScope& operator=(const RecycleScope&) = delete;
+
+  // Null if no block is large enough; as much is then freed, so that memory does not grow.
+  void* Take(size_t bytes);
+  void Keep(void* pages, size_t bytes) noexcept;
+
+ private:
+  void FreeOldest(size_t bytes) noexcept;
+
+  RecycleScope* previous_;
+  std::vector<std::span<std::byte>> blocks_;
 };
 
 }  // namespace pir

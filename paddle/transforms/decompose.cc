@@ -15,6 +15,7 @@
 #include "paddle/dialect/pd_op/structure_ops.h"
 #include "paddle/ir/control_flow_op.h"
 #include "paddle/lowering/names.h"
+#include "paddle/runtime/allocator.h"
 #include "paddle/transforms/probe.h"
 #include "paddle/transforms/symbol_tracer.h"
 
@@ -360,6 +361,7 @@ class Decomposer {
 }  // namespace
 
 void Decompose(Program& program, const DecomposeOptions& options) {
+  const RecycleScope recycle;
   Decomposer(program, options).Run();
 }
 

@@ -10,6 +10,7 @@
 #include "paddle/dialect/prim/prim_ops.h"
 #include "paddle/ir/op_trait.h"
 #include "paddle/ir/pattern_rewrite_driver.h"
+#include "paddle/runtime/allocator.h"
 
 namespace pir {
 namespace {
@@ -222,6 +223,7 @@ bool ReplaceWith(Operation* op, PatternRewriter& rewriter, FunctionRef<Var()> bu
 }
 
 void Rewrite(Program& program, const RewritePatternSet& patterns) {
+  const RecycleScope recycle;
   ApplyPatternsGreedily(program, patterns, {.erase_dead_ops = true});
   EraseUnusedParameters(program);
 }

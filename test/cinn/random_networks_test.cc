@@ -20,7 +20,7 @@ class RandomNetworksTest : public SeededTest {
  protected:
   static void TearDownTestSuite() {
     if (runs < kSeeds) return;  // Only some of the seeds were asked for.
-    for (const char* feature : {"ring", "block", "chain", "panels", "winograd", "int16"}) {
+    for (const char* feature : {"ring", "block", "chain", "panels", "guest", "winograd", "int16"}) {
       EXPECT_GT(seen[feature], 0) << "no plan had a " << feature;
     }
   }
@@ -69,6 +69,7 @@ class RandomNetworksTest : public SeededTest {
     for (const cinn::JitKernelOp op : JitKernels(plan)) {
       const TilePlan tiles(SizedProgram(StagesOf(op), SymbolValues(declared, shape)), threads);
       for (const Placement& placement : tiles.placements) {
+        seen["guest"] += placement.host >= 0;
         seen["ring"] += placement.kind == Placement::Kind::kRing;
         seen["block"] += placement.kind == Placement::Kind::kBlock;
       }

@@ -7,6 +7,7 @@
 #include "paddle/cinn/stages/anchors.h"
 #include "paddle/dialect/op/types.h"
 #include "paddle/dialect/prim/prim_ops.h"
+#include "paddle/kernels/cpu/simd.h"
 #include "paddle/runtime/threads.h"
 #include "paddle/transforms/ir_tracer.h"
 #include "paddle/transforms/layer.h"
@@ -69,7 +70,8 @@ double Cycles(const WinogradPlan& plan, const Layer& layer, const Shape& output,
 
 // [vertical block, horizontal block, input, (position, output)]
 Tensor TransformFilter(const Tensor& filter, const WinogradPlan& plan) {
-  const auto& [v, h] = plan;
+  const WinogradAxis& v = plan.vertical;
+  const WinogradAxis& h = plan.horizontal;
   // For each block and position, the share of each of the filter's taps.
   const auto shares = [](const WinogradAxis& axis, int64_t length) {
     const Matrix g = CookToom(axis).filter;
@@ -91,29 +93,32 @@ Tensor TransformFilter(const Tensor& filter, const WinogradPlan& plan) {
   ParallelRanges(inputs, 8, [&](int64_t begin, int64_t end) {
     std::vector<double> row(filter.dim(1) * outputs);
     std::vector<double> sum(outputs);
-    const auto add = [&](double* to, double share, const auto* from) {
-      if (share != 0)
-        std::transform(from, from + outputs, to, to,
-                       [&](double x, double y) { return y + share * x; });
+    const auto add = [&](double* to, double share, const auto* from) PIR_INLINE {
+      for (int64_t n = 0, count = share != 0 ? outputs : 0; n < count; ++n)
+        to[n] += share * from[n];
     };
-    for (int64_t input = begin; input < end; ++input) {
-      for (int64_t y = 0; y < std::ssize(down); ++y) {
-        std::ranges::fill(row, 0);
-        for (int64_t tap = 0; tap < filter.dim(0) * filter.dim(1); ++tap) {
-          add(&row[tap % filter.dim(1) * outputs], down[y][tap / filter.dim(1)],
-              filter.data<float>() + (tap * inputs + input) * outputs);
-        }
-        for (int64_t x = 0; x < std::ssize(across); ++x) {
-          std::ranges::fill(sum, 0);
-          for (int64_t tap = 0; tap < filter.dim(1); ++tap)
-            add(sum.data(), across[x][tap], &row[tap * outputs]);
-          const int64_t block = y / v.size() * h.blocks + x / h.size();
-          const int64_t position = y % v.size() * h.size() + x % h.size();
-          std::ranges::copy(sum, result.data<float>() + (block * inputs + input) * result.dim(3) +
-                                     position * outputs);
-        }
+    const auto transform = [&](int64_t input, int64_t y) PIR_INLINE {
+      std::ranges::fill(row, 0);
+      for (int64_t tap = 0; tap < filter.dim(0) * filter.dim(1); ++tap) {
+        add(&row[tap % filter.dim(1) * outputs], down[y][tap / filter.dim(1)],
+            filter.data<float>() + (tap * inputs + input) * outputs);
       }
-    }
+      for (int64_t x = 0; x < std::ssize(across); ++x) {
+        std::ranges::fill(sum, 0);
+        for (int64_t tap = 0; tap < filter.dim(1); ++tap)
+          add(sum.data(), across[x][tap], &row[tap * outputs]);
+        const int64_t block = y / v.size() * h.blocks + x / h.size();
+        const int64_t position = y % v.size() * h.size() + x % h.size();
+        float* to =
+            result.data<float>() + (block * inputs + input) * result.dim(3) + position * outputs;
+        for (int64_t n = 0; n < outputs; ++n) to[n] = static_cast<float>(sum[n]);
+      }
+    };
+    cpu::WithWidestVectors([&]<int>() PIR_INLINE {
+      for (int64_t input = begin; input < end; ++input) {
+        for (int64_t y = 0; y < std::ssize(down); ++y) transform(input, y);
+      }
+    });
   });
   return result;
 }

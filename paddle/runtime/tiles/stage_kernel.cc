@@ -174,7 +174,8 @@ class StageKernel::Runner : public Instance {
     if (placement.kind == Placement::Kind::kOutside) {
       return {addresses_[footprint.buffer()] + offset, no_limit, 0};
     }
-    std::byte* start = workspace_ + placement.offset;
+    std::byte* start =
+        placement.host < 0 ? workspace_ + placement.offset : addresses_[placement.host];
     if (placement.kind == Placement::Kind::kWhole) return {start + offset, no_limit, 0};
     start += plan_->workspace_bytes + slot * plan_->scratch_bytes;
     const int64_t period = placement.period * sized_->buffers[footprint.buffer()].element_bytes;

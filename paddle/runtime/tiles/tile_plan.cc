@@ -64,6 +64,60 @@ class SameSizePacker {
   int64_t size_ = 0;
 };
 
+// Lends each result's memory to one temporary after another, until the result itself is written.
+class Lender {
+ public:
+  Lender(const SizedProgram& program, const TilePlan& plan, const std::vector<int>& chain_of)
+      : program_(program), plan_(plan), chain_of_(chain_of) {
+    for (int i = 0; i < std::ssize(program.buffers); ++i) {
+      const SizedBuffer& buffer = program.buffers[i];
+      if (!buffer.is_temporary && !buffer.writers.empty() && buffer.bytes() > program.caches.l2)
+        lent_until_[i] = -1;
+    }
+  }
+
+  // The result that takes the temporary in, or -1.
+  int Host(int guest) {
+    const SizedBuffer& buffer = program_.buffers[guest];
+    for (auto& [host, until] : lent_until_) {
+      const SizedBuffer& result = program_.buffers[host];
+      if (buffer.bytes() > result.bytes() || until >= chain_of_[buffer.writers[0]]) continue;
+      if (chain_of_[buffer.last_user] >= chain_of_[result.writers[0]] &&
+          !IsOverwrittenInStep(guest, result))
+        continue;
+      until = chain_of_[buffer.last_user];
+      return host;
+    }
+    return -1;
+  }
+
+ private:
+  // Whether each point of the result replaces the same point of the guest after its last use, as
+  // in a softmax.
+  bool IsOverwrittenInStep(int guest, const SizedBuffer& result) const {
+    const SizedBuffer& buffer = program_.buffers[guest];
+    const int writer = result.writers[0];
+    const Chain& chain = plan_.chains[chain_of_[writer]];
+    const Run& run = plan_.runs[chain.first_run];
+    const int64_t pitch = program_.stages[writer].output().point_pitch();
+    if (result.writers.size() > 1 || buffer.last_user >= writer || pitch == 0 ||
+        chain.end_run > chain.first_run + 1 || run.panel_parts > 1 ||
+        buffer.element_bytes != result.element_bytes) {
+      return false;
+    }
+    return std::ranges::all_of(StagesOf(program_, run), [&](const SizedStage& stage) {
+      return std::ranges::all_of(stage.footprints, [&](const Footprint& footprint) {
+        return footprint.buffer() != guest || footprint.point_pitch() == pitch;
+      });
+    });
+  }
+
+  const SizedProgram& program_;
+  const TilePlan& plan_;
+  const std::vector<int>& chain_of_;
+  std::map<int, int> lent_until_;  // For each large result, a chain.
+};
+
 }  // namespace
 
 TilePlan::TilePlan(const SizedProgram& program, int threads) : placements(program.buffers.size()) {
@@ -76,6 +130,7 @@ TilePlan::TilePlan(const SizedProgram& program, int threads) : placements(progra
 
   Packer workspace;
   SameSizePacker small;
+  Lender lender(program, *this, chain_of);
   std::vector<Placement*> placed_small;
   for (const Chain& chain : chains) {
     Packer rings;
@@ -98,6 +153,8 @@ TilePlan::TilePlan(const SizedProgram& program, int threads) : placements(progra
           placement = {Placement::Kind::kWhole,
                        small.Place(buffer.bytes(), chain_of[stage], chain_of[buffer.last_user])};
           placed_small.push_back(&placement);
+        } else if (const int host = lender.Host(index); host >= 0) {
+          placement = {.kind = Placement::Kind::kWhole, .host = host};
         } else {
           placement.kind = Placement::Kind::kWhole;
           placement.offset =

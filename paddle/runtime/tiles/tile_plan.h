@@ -51,6 +51,8 @@ struct Placement {
   Kind kind = Kind::kOutside;
   int64_t offset = 0;  // In bytes.
   int64_t period = 0;
+  int host = -1;  // A whole tensor may lie not in the workspace, but in a result that is yet to be
+                  // written.
 };
 
 struct TilePlan {
