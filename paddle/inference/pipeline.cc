@@ -19,6 +19,7 @@
 #include "paddle/transforms/fold_affine.h"
 #include "paddle/transforms/hoist_invariants.h"
 #include "paddle/transforms/merge_layers.h"
+#include "paddle/transforms/mix_before_upsampling.h"
 #include "paddle/transforms/simplify.h"
 #include "paddle/transforms/sink_transposes.h"
 #include "paddle/transforms/use_integers.h"
@@ -85,6 +86,7 @@ std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& optio
   add("simplify", kOptional, Simplify);
   // The algebra needs channels last, and layers next to what is folded into them.
   add("fold_affine", kOptional, FoldAffine);
+  add("mix_before_upsampling", kOptional, MixBeforeUpsampling);
   add("merge_layers", kOptional, MergeLayers);
   if (precision != "fp32" && compile.target.dots != cinn::Target::Dots::kNone) {
     // Without VNNI, products of bytes would saturate.

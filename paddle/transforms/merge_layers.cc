@@ -32,17 +32,6 @@ bool ComposeLayers(Operation* op, PatternRewriter& rewriter) {
   });
 }
 
-// pointwise(repeat(x)) => repeat(pointwise(x))
-bool MixBeforeRepeat(prim::ConvOp conv, PatternRewriter& rewriter) {
-  const std::optional<Layer> layer = Layer::Of(conv.out());
-  if (!layer || !layer->is_pointwise()) return rewriter.Decline("not a pointwise layer");
-  const auto repeat = layer->x.defining_op<prim::RepeatOp>();
-  if (!repeat || repeat.factors().back() != 1) return rewriter.Decline("input is not upsampled");
-  return ReplaceWith(conv, rewriter, [&] {
-    return prim::Repeat(layer->Apply(VarOf(repeat.x())), repeat.factors());
-  });
-}
-
 // sum(pointwise(x) + b) => pointwise(sum(x)) + count * b
 // A squeeze-excite block then needs no finished map before it can scale the layer's result.
 bool SumBeforeMix(prim::ReduceOp reduce, PatternRewriter& rewriter) {
@@ -106,7 +95,7 @@ bool AddFilters(prim::MapOp add, PatternRewriter& rewriter) {
 
 void MergeLayers(Program& program) {
   RewritePatternSet patterns(program.ir_context());
-  patterns.Add(MixBeforeRepeat).Add(SumBeforeMix).Add(AddFilters);
+  patterns.Add(SumBeforeMix).Add(AddFilters);
   patterns.Add(PatternRoot::Of<prim::ConvOp>(), ComposeLayers);
   patterns.Add(PatternRoot::Of<prim::MatmulOp>(), ComposeLayers);
   Rewrite(program, patterns);

@@ -14,6 +14,9 @@
 namespace pir {
 namespace {
 
+// Without a limit, flattening a chain of concatenations would take quadratic time.
+constexpr size_t kMaxFlattenedParts = 64;
+
 // reshape(reshape(x)) => reshape(x)
 bool MergeReshapes(prim::ReshapeOp outer, PatternRewriter& rewriter) {
   const auto inner = outer.x().defining_op<prim::ReshapeOp>();
@@ -35,7 +38,8 @@ bool FlattenConcat(prim::ConcatOp concat, PatternRewriter& rewriter) {
   std::vector<Value> parts;
   for (const Value part : concat.xs()) {
     const auto inner = part.defining_op<prim::ConcatOp>();
-    if (inner && inner.axis() == concat.axis() && part.HasOneUse()) {
+    if (inner && inner.axis() == concat.axis() && part.HasOneUse() &&
+        inner->num_operands() <= kMaxFlattenedParts) {
       std::ranges::copy(inner.xs(), std::back_inserter(parts));
     } else if (ShapeOf(part)[concat.axis()] != 0) {
       parts.push_back(part);

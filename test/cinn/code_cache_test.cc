@@ -137,8 +137,8 @@ TEST_F(CodeCacheTest, CompilingReusesItsFilesRepairsThemAndKeepsTargetsApart) {
   compile("");
   EXPECT_EQ(fs::file_size(file), size);
 
-  for (const std::string& isa : HostIsas()) compile(isa);
-  EXPECT_EQ(Files().size(), HostIsas().size());
+  for (const std::string& isa : HostIsas(true)) compile(isa);
+  EXPECT_EQ(Files().size(), HostIsas(true).size());
 }
 
 }  // namespace

@@ -156,5 +156,21 @@ TEST_P(RandomGroupingTest, MakesNoCycleAndTheFewestGroups) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomGroupingTest, Seeds(50));
 
+TEST_F(CompilerTest, LayersThatShareWeightsShareThePackedOnes) {
+  std::mt19937 random;
+  const Value weights = Constant(RandomFloats(random, {128, 128}, -0.15F, 0.15F));
+  Value x = Input("x", kFloat32, {64, 128});
+  for (int layer = 0; layer < 12; ++layer) x = Op("tanh", {Op("matmul", {x, weights})});
+  Output(x);
+  const std::shared_ptr<Program> plan = Optimised();
+  size_t bytes = 0;
+  for (const StageBuffer& buffer : StagesOf(JitKernels(*plan).at(0)).buffers)
+    bytes += buffer.constant ? buffer.constant.bytes() : 0;
+  EXPECT_LT(bytes, 2 * 128 * 128 * sizeof(float));
+  const Tensors inputs = {RandomFloats(random, {64, 128}, -1, 1)};
+  EXPECT_TRUE(IsClose(PirInterpreter(plan).Run(inputs)[0],
+                      PirInterpreter(Reference()).Run(inputs)[0], 1e-5));
+}
+
 }  // namespace
 }  // namespace pir::cinn

@@ -198,7 +198,7 @@ class RandomNetworksTest : public SeededTest {
   Value Step(const Values& maps, Value x) {
     const int64_t channels = Layers::Channels(x);
     const Ints taps = AnyTaps();
-    switch (Below(17)) {
+    switch (Below(19)) {
       case 0:
       case 1:
       case 2:
@@ -233,6 +233,16 @@ class RandomNetworksTest : public SeededTest {
                                OneIn(4) ? "bilinear" : "nearest");
       case 15:
         return Shuffle(x);
+      case 16:
+      case 17: {
+        const auto doubled = [&](Value map) {
+          return layers.Upsample(map, 2, 2, OneIn(3) ? "bilinear" : "nearest");
+        };
+        const Value wide = doubled(layers.Conv(x, Any({16, 24, 40}), {1, 1}));
+        const Value both = OneIn(4) ? wide : Concat({Finish(Op("tanh", {doubled(x)})), wide}, 1);
+        const int64_t size = Any({1, 3, 3, 5});
+        return Finish(layers.Conv(both, AnyChannels(), {size, size}));
+      }
       default:
         return Finish(
             layers.Conv(Finish(layers.Conv(x, Any({40, 96}), {1, 1})), Any({24, 96}), {3, 3}));

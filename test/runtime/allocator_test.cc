@@ -161,5 +161,25 @@ TEST_F(Memory, AForkFindsTheArenaUsable) {
   for (int i = 0; i < 20; ++i) ASSERT_TRUE(HoldsInChild([] { return FirstByte(Filled(10)) == 1; }));
 }
 
+TEST(RecycleScope, BlocksNeverOverlapAndOutliveTheScope) {
+  std::mt19937 random;
+  std::vector<std::pair<std::shared_ptr<void>, size_t>> live(12);
+  const auto check = [&](size_t i) {
+    const char* bytes = static_cast<char*>(live[i].first.get());
+    EXPECT_EQ(std::count(bytes, bytes + live[i].second, static_cast<char>(i)), live[i].second);
+  };
+  {
+    const RecycleScope recycle;
+    for (int round = 0; round < 200; ++round) {
+      const size_t i = random() % live.size();
+      check(i);
+      const size_t size = 60'000 + random() % 300'000;
+      live[i] = {Allocate(size), size};
+      std::memset(live[i].first.get(), static_cast<int>(i), size);
+    }
+  }
+  for (size_t i = 0; i < live.size(); ++i) check(i);
+}
+
 }  // namespace
 }  // namespace pir

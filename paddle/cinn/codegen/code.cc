@@ -215,6 +215,12 @@ Val Fma(const Val& a, const Val& b, const Val& c) {
           x.dtype};
 }
 
+Val AddToProduct(const Val& a, const Val& b) {
+  const auto* product = llvm::dyn_cast<llvm::BinaryOperator>(a.Get());
+  if (product == nullptr || product->getOpcode() != Instruction::FMul) return a + b;
+  return Fma({product->getOperand(0), a.dtype()}, {product->getOperand(1), a.dtype()}, b);
+}
+
 // An empty piece of assembly keeps the factors alive past the instruction.
 Val InPlace(const Val& result, const Val& a, const Val& b) {
   const Unified x({result, a, b});

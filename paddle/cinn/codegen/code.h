@@ -81,6 +81,8 @@ inline Val Min(const Val& a, const Val& b) { return Select(a < b, a, b); }
 inline Val Max(const Val& a, const Val& b) { return Select(a > b, a, b); }
 // `a * b + c`, rounded once where the target can.
 Val Fma(const Val& a, const Val& b, const Val& c);
+// `a + b`, rounded once if `a` is a product.
+Val AddToProduct(const Val& a, const Val& b);
 // Makes `result`, a sum to which `a * b` has just been added, stay in that sum's register. Left
 // alone, the back end overwrites a factor that dies here, and a loop that fills the register file
 // then copies and spills its sums. For x86 only.

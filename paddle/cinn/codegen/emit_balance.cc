@@ -4,7 +4,6 @@
 #include "paddle/cinn/codegen/emit.h"
 #include "paddle/cinn/codegen/window.h"
 #include "paddle/cinn/codegen/words.h"
-#include "paddle/runtime/tiles/runs.h"
 
 namespace pir::cinn {
 namespace {
@@ -55,12 +54,15 @@ class Balancer {
         out_(kernel.Address(0, at, balance.arithmetic.operands)),
         scales_(kernel.Address(balance.scales, at)) {}
 
-  void Emit() const { balance_.arithmetic.operands == kFloat ? EmitFloats() : EmitInt16(); }
+  // The first pass over the point. Returns the sum of its squares and, for int16, one more number.
+  Vals Measure() const { return IsFloat() ? Vals{CopyFloats()} : MeasureStep({}); }
+  void Finish(const Vals& measures) const { IsFloat() ? ScaleFloats(measures) : Round(measures); }
 
  private:
   // The inputs at an index within a tap, times their scales.
   using Reader = FunctionRef<Val(const Index&, const Lanes&)>;
 
+  bool IsFloat() const { return balance_.arithmetic.operands == kFloat; }
   Vals Zeros(DataType dtype = kFloat) const { return Vals(kChains, Constant(0, dtype, width_)); }
 
   // Calls `body(reader, where the tap goes)` for each tap.
@@ -101,7 +103,7 @@ class Balancer {
     return state.back();
   }
 
-  void EmitFloats() const {
+  Val CopyFloats() const {
     Vals sums = Zeros();
     ForEachTap(sums, [&](Reader read, const Ptr& out) {
       Sweep(0, balance_.depth, width_, sums, [&](const Index& k, const Lanes& lanes, Val& sum) {
@@ -110,7 +112,10 @@ class Balancer {
         sum = Fma(y, y, sum);
       });
     });
-    Vals state = {Total(sums)};
+    return Total(sums);
+  }
+
+  void ScaleFloats(Vals state) const {
     const Val divisor = Rescue(state, [&](const Val& factor) { return Vals{Rescale(factor, 0)}; });
 
     // Half the exponent gives a power of two near the length, and scaling by that is exact.
@@ -121,8 +126,7 @@ class Balancer {
     (out_ + (length_ + 1)).Store(length);
   }
 
-  void EmitInt16() const {
-    Vals state = MeasureStep({});
+  void Round(Vals state) const {
     const Val divisor = Rescue(state, [&](const Val& factor) { return MeasureStep(factor); });
     const Val step = Max(kMinStep, Intrinsic("sqrt", state[1]) * (divisor * 0x1p-15));
     const Val factor = 1 / step;
@@ -226,14 +230,30 @@ class Balancer {
 }  // namespace
 
 void Emit(const Kernel& kernel, const Balance& balance) {
+  // The second pass waits for the sum of the first, so a few points take each pass together.
+  const int64_t batch = std::clamp<int64_t>(2048 / (balance.depth * kernel.stage().taps()), 1, 16);
+  const Ptr kept = Local(kFloat, 2 * batch);
   kernel.ForEachRow([&](const Row& row) {
     std::optional<Slider> slider;
     if (kernel.stage().window) slider.emplace(kernel, balance.input, row.position);
-    For(row.begin, row.end, 1, [&](const Val& point) {
-      For(kernel.first_panel(), kernel.end_panel(), 1, [&](const Val& group) {
-        const Position at =
-            row.position.With(kernel.point_axis(), {point}).With(kernel.column_axis(), {group});
-        Balancer(kernel, balance, at, slider).Emit();
+    For(kernel.first_panel(), kernel.end_panel(), 1, [&](const Val& group) {
+      const Position start = row.position.With(kernel.column_axis(), {group});
+      For(row.begin, row.end, batch, [&](const Val& first) {
+        const auto each = [&](FunctionRef<void(const Balancer&, const Ptr&)> body) {
+          For(0, Min(row.end - first, batch), 1, [&](const Val& i) {
+            body({kernel, balance, start.With(kernel.point_axis(), {first + i}), slider},
+                 kept + i * 2);
+          });
+        };
+        Vals measures;
+        each([&](const Balancer& point, const Ptr& slot) {
+          measures = point.Measure();
+          for (int j = 0; j < std::ssize(measures); ++j) (slot + j).Store(measures[j]);
+        });
+        each([&](const Balancer& point, const Ptr& slot) {
+          for (int j = 0; j < std::ssize(measures); ++j) measures[j] = (slot + j).Load();
+          point.Finish(measures);
+        });
       });
     });
   });

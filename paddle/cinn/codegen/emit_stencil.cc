@@ -56,8 +56,9 @@ void EmitTile(const Kernel& kernel, const Stencil& stencil, const Slider& slider
 void Emit(const Kernel& kernel, const Stencil& stencil) {
   kernel.ForEachRow([&](const Row& row) {
     const Slider slider(kernel, stencil.input, row.position, stencil.operands);
-    kernel.ForEachTile(row, kernel.stage().tile.points / 4, [&](const Val& x, int points) {
-      For(kernel.first_panel(), kernel.end_panel(), 1, [&](const Val& panel) {
+    // A panel's weights, and the pixels that neighbouring tiles share, then stay in L1.
+    For(kernel.first_panel(), kernel.end_panel(), 1, [&](const Val& panel) {
+      kernel.ForEachTile(row, kernel.stage().tile.points / 4, [&](const Val& x, int points) {
         EmitTile(kernel, stencil, slider, row.position.With(kernel.point_axis(), {x}), points,
                  panel);
       });

@@ -9,15 +9,13 @@ namespace pir::cinn {
 namespace {
 
 using Kind = Node::Kind;
-using enum ScalarOp;
 
 constexpr intptr_t kNodeMemo = -200;
 // Above this many instructions, a tile's epilogue is a loop over its points, to save compile time.
 constexpr int kMaxUnrolledEpilogue = 256;
 
 int InstructionCount(const Node& node) {
-  if (node.kind != Kind::kMap) return node.kind == Kind::kLiteral ? 0 : 1;
-  return node.fn == kExp || node.fn == kLog || node.fn == kTanh || node.fn == kErf ? 16 : 1;
+  return node.kind == Kind::kLiteral ? 0 : node.is_costly() ? 16 : 1;
 }
 
 }  // namespace

@@ -37,10 +37,11 @@ Val MapEmitter::Emit(const Node& node, FunctionRef<Val(int)> evaluate,
   const bool is_float = IsFloat(node.dtype);
   for (size_t i = 0; is_float && node.operands.size() == 2 && i < 2; ++i) {
     const Node& side = nodes_[node.operands[i]];
-    const bool is_product =
-        side.kind == Kind::kMap && side.fn == kMul && uses_[node.operands[i]] == 1;
-    if (node.fn == kAdd && is_product && contracts_) {
-      return Fma(operand(side, 0), operand(side, 1), operand(node, 1 - i));
+    // An anchor too may end in a multiplication.
+    const bool may_be_product =
+        side.kind == Kind::kAnchor || (side.kind == Kind::kMap && side.fn == kMul);
+    if (node.fn == kAdd && may_be_product && uses_[node.operands[i]] == 1 && contracts_) {
+      return AddToProduct(operand(node, i), operand(node, 1 - i));
     }
     // A literal is not NaN, so the bare instruction passes on a NaN from the other side.
     if ((node.fn == kMax || node.fn == kMin) && side.kind == Kind::kLiteral) {

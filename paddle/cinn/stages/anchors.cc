@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "paddle/cinn/stages/axes.h"
 #include "paddle/dialect/op/types.h"
 #include "paddle/dialect/prim/prim_ops.h"
 #include "paddle/transforms/ir_tracer.h"
@@ -137,6 +138,11 @@ bool CanAnchor(const Request& request, const Operation& op) {
   const Stage& stage = request.draft->stage;
   if (stage.has_anchor() || request.map.expands) return false;
   if (!IsLayer(op)) return true;
+  // On its own, a costly function can fill its vectors with several points.
+  if (1 && ShapeOf(op.result(0)).back().bounds().max <= kMaxShuffledStride &&
+      std::ranges::any_of(stage.nodes, &Node::is_costly)) {
+    return false;
+  }
   // The layer's vectors must stay vectors when they are stored.
   const int columns = AxesOf(request.map).back();
   return request.map.one_to_one && (columns < 0 || stage.views[0].strides[columns] == 1 ||

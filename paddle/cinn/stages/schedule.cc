@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
+#include <map>
 #include <unordered_map>
 
 #include "paddle/cinn/stages/arithmetic.h"
@@ -80,8 +82,26 @@ struct OperandFitter {
   const StageGraph& graph;
 };
 
+// Packed weights, each kept once however many layers share it.
+class PackedWeights {
+ public:
+  int Add(const Tensor& packed, StageGraph& graph) {
+    // Weights that differ do so at once, so a sample tells nearly all apart.
+    const std::string_view bytes(packed.data<char>(), packed.bytes());
+    std::vector<int>& alike =
+        buffers_[{bytes.size(), std::hash<std::string_view>()(bytes.substr(0, 1024))}];
+    const auto same = std::ranges::find_if(alike, [&](int buffer) {
+      return std::memcmp(graph.buffers[buffer].constant.data(), bytes.data(), bytes.size()) == 0;
+    });
+    return same != alike.end() ? *same : alike.emplace_back(graph.AddConstant(packed));
+  }
+
+ private:
+  std::map<std::pair<size_t, size_t>, std::vector<int>> buffers_;
+};
+
 // Replaces constant weights with packed ones. Returns their size in bytes.
-int64_t Pack(Stage& stage, StageGraph& graph, const Target& target) {
+int64_t Pack(Stage& stage, StageGraph& graph, const Target& target, PackedWeights& all) {
   const auto* product = std::get_if<Product>(&stage.anchor);
   const auto* stencil = std::get_if<Stencil>(&stage.anchor);
   const int index = product != nullptr && product->packed ? product->weights
@@ -96,7 +116,7 @@ int64_t Pack(Stage& stage, StageGraph& graph, const Target& target) {
                         stage.taps() * product->depth.value() / product->arithmetic.per_word(),
                         product->weights_step.value())
           : PackWeights(stage, target, weights, stage.taps(), stage.columns().value());
-  view = StridedView(graph.AddConstant(packed), Shape(view.strides.size(), 0));
+  view = StridedView(all.Add(packed, graph), Shape(view.strides.size(), 0));
   view.reach = packed.numel() - 1;
   return static_cast<int64_t>(packed.bytes());
 }
@@ -201,7 +221,8 @@ class Parameterizer {
     Replace(node.step);
     const double value = node.literal.ToDouble();
     if (node.kind != Node::Kind::kLiteral || node.dtype != DataType::kFloat32) return;
-    if (std::abs(value) <= 128 && value == std::trunc(value)) return;  // Not learnt.
+    // The bounds of a quantisation stay. A 1 does not: LLVM would turn x * min(y, 1) into a blend.
+    if (std::abs(value) <= 128 && value == std::trunc(value) && value != 1) return;
     node.number = Add(std::bit_cast<uint32_t>(static_cast<float>(value)));
     node.literal = 0;
   }
@@ -210,13 +231,14 @@ class Parameterizer {
 };
 
 // Schedules a stage whose axes have been chosen.
-void Append(Stage& stage, StageGraph& graph, const Target& target, ScheduledGroup& group) {
+void Append(Stage& stage, StageGraph& graph, const Target& target, PackedWeights& packed,
+            ScheduledGroup& group) {
   Stage kernel = stage;
   JoinPointAxes(kernel);
   stage.tile = kernel.tile = ChooseTile(kernel, target);
 
   CompiledStage& compiled = group.program.stages.emplace_back();
-  compiled.weight_bytes = Pack(stage, graph, target);
+  compiled.weight_bytes = Pack(stage, graph, target, packed);
   const auto* product = std::get_if<Product>(&stage.anchor);
   compiled.domain = stage.domain;
   compiled.views = RunTimeViews(stage);
@@ -262,6 +284,7 @@ ScheduledGroup Schedule(StageGraph graph, const Target& target, Arena& weights, 
   ScheduledGroup group;
   OrderStages(graph);
   BufferUses uses(graph);
+  PackedWeights packed;
   for (Stage& stage : graph.stages) {
     std::vector<View> views = stage.views;
     std::visit(OperandFitter{stage, graph}, stage.anchor);
@@ -273,9 +296,9 @@ ScheduledGroup Schedule(StageGraph graph, const Target& target, Arena& weights, 
     if (!balance || !balance->window) ChooseAxes(stage, target);
     if (balance) {
       ChooseAxes(*balance, target);
-      Append(*balance, graph, target, group);
+      Append(*balance, graph, target, packed, group);
     }
-    Append(stage, graph, target, group);
+    Append(stage, graph, target, packed, group);
     uses.Update(views, stage);
   }
   group.program.buffers = std::move(graph.buffers);

@@ -28,6 +28,12 @@ struct Node {
     kAnchor,
   };
 
+  // Whether it takes a polynomial, rather than an instruction or two.
+  bool is_costly() const {
+    using enum ScalarOp;
+    return kind == Kind::kMap && (fn == kExp || fn == kLog || fn == kTanh || fn == kErf);
+  }
+
   Kind kind = Kind::kAnchor;
   DataType dtype = DataType::kUndefined;
   std::vector<int> operands;

@@ -40,7 +40,8 @@ std::vector<double> Polynomial(std::span<const double> points, size_t skipped) {
 std::vector<WinogradAxis> Candidates(int64_t length) {
   if (length == 1) return {{}};
   std::vector<WinogradAxis> candidates;
-  for (const auto& [outputs, taps] : {std::pair{2, 3}, {4, 3}, {3, 2}, {3, 4}, {2, 5}, {4, 5}}) {
+  for (const auto& [outputs, taps] :
+       {std::pair{2, 3}, {4, 3}, {3, 2}, {5, 2}, {3, 4}, {2, 5}, {4, 5}}) {
     const int64_t blocks = length <= taps ? 1 : (length - taps + outputs - 1) / outputs + 1;
     if (blocks == 1 || outputs <= taps) candidates.push_back({outputs, taps, blocks});
   }

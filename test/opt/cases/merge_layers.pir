@@ -22,19 +22,6 @@ pd_op.fetch %2
 pd_op.fetch %y
 // expect: unchanged
 
-// case: channels are mixed before an upsampling
-%x = pd_op.data : float32[1,2,2,6]
-%w = builtin.parameter : float32[1,1,6,3]
-%large = prim.repeat %x factors=[1,2,2,1]
-%y = prim.conv %large %w strides=[1,1] dilations=[1,1] pads=[0,0,0,0] groups=1
-pd_op.fetch %y
-// expect:
-%0 = pd_op.data : float32[1,2,2,6]
-%1 = builtin.parameter : float32[1,1,6,3]
-%2 = prim.conv %0 %1 dilations=[1,1] groups=1 pads=[0,0,0,0] strides=[1,1] : float32[1,2,2,3]
-%3 = prim.repeat %2 factors=[1,2,2,1] : float32[1,4,4,3]
-pd_op.fetch %3
-
 // case: channels are mixed after a sum over pixels
 %x = pd_op.data : float32[1,4,4,3]
 %w = builtin.parameter : float32[1,1,3,6]
