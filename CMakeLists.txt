@@ -7,10 +7,11 @@ option(PADDLE_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Options)
 include(Targets)
+include(Cuda)
 
 # Each folder uses only those before it.
-set(PADDLE_LAYERS common ir shape runtime kernels dialect formats lowering executor transforms cinn
-                  inference pybind)
+set(PADDLE_LAYERS common ir shape runtime kernels gpu dialect formats lowering executor transforms
+                  cinn inference pybind)
 foreach(layer IN LISTS PADDLE_LAYERS)
   if(EXISTS ${PROJECT_SOURCE_DIR}/paddle/${layer}/CMakeLists.txt)
     add_subdirectory(paddle/${layer})

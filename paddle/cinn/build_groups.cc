@@ -19,6 +19,7 @@ namespace {
 
 // Planning a group takes time that is quadratic in its size. Real networks stay well below this.
 constexpr size_t kMaxGroupOperands = 1 << 14;
+constexpr std::string_view kUnfused = "unfused";
 
 // Steps alternate: in even ones run unsupported ops, and in odd ones a group.
 struct Entry {
@@ -27,12 +28,6 @@ struct Entry {
   std::vector<int> after;  // The entries that it must follow.
   int step = 0;
 };
-
-// Decompose has already broken up the ops that may be fused.
-bool IsFusible(const Operation& op) {
-  const OpRecord* record = RecordOf(&op);
-  return record != nullptr && record->decompose == nullptr && CompatibleInfo::IsSupportForCinn(op);
-}
 
 // Gives each op the earliest step that it can have.
 std::vector<Entry> Analyze(const Block& block) {
@@ -129,6 +124,17 @@ void GroupBlock(Block& block) {
 }
 
 }  // namespace
+
+// Decompose has already broken up the ops that may be fused.
+bool IsFusible(const Operation& op) {
+  const OpRecord* record = RecordOf(&op);
+  return record != nullptr && record->decompose == nullptr && !op.HasAttribute(kUnfused) &&
+         CompatibleInfo::IsSupportForCinn(op);
+}
+
+void KeepUnfused(Operation* op) {
+  op->set_attribute(kUnfused, BoolAttribute::get(op->ir_context(), true));
+}
 
 void BuildGroups(Program& program) { GroupBlock(*program.block()); }
 

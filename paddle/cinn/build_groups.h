@@ -13,4 +13,8 @@ namespace pir::cinn {
 // that what it makes is not kept waiting in memory.
 void BuildGroups(Program& program);
 
+// Whether BuildGroups would take the op, and a way to stop it.
+bool IsFusible(const Operation& op);
+void KeepUnfused(Operation* op);
+
 }  // namespace pir::cinn

@@ -1,1 +1,1 @@
-paddle_library(paddle_executor DEPS paddle_lowering)
+paddle_library(paddle_executor DEPS paddle_lowering PRIVATE_DEPS paddle_gpu)

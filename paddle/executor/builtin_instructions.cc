@@ -1,23 +1,43 @@
 // The instructions that only pass tensors on: in, out, to a tap, and into and out of a vec.
+#include <algorithm>
+
+#include "paddle/dialect/pd_kernel/kernel_dialect.h"
 #include "paddle/dialect/pd_op/structure_ops.h"
 #include "paddle/dialect/pd_op/tap_op.h"
+#include "paddle/dialect/prim/symbol_ops.h"
 #include "paddle/executor/plan.h"
+#include "paddle/gpu/memory.h"
 #include "paddle/ir/builtin_type.h"
 
 namespace pir {
 namespace {
 
+// Whether the host itself never reads the value.
+bool IsOnlyUploaded(Value value) {
+  return std::ranges::all_of(value.uses(), [](OpOperand use) {
+    const Operation& user = *use.owner();
+    return user.isa<prim::BindOp>() ? IsOnlyUploaded(user.result(0))
+                                    : CopyDestination(user) == Place::kGPU;
+  });
+}
+
+// The program takes its inputs to be on the host. One that comes on a GPU stays there if it can.
 class DataInstruction final : public InstructionBase {
  public:
   DataInstruction(const ::pir::Operation& op, InstructionBuilder& builder)
       : InstructionBase(op, builder),
-        input_(builder.AddInput(op.dyn_cast<pd::DataOp>().input_name())) {}
+        input_(builder.AddInput(op.dyn_cast<pd::DataOp>().input_name())),
+        is_only_uploaded_(IsOnlyUploaded(op.result(0))) {}
 
   // The caller's own reference keeps the tensor from ever looking unique.
-  void Run(Frame& frame) const override { frame.scope[results_[0]].tensor = frame.inputs[input_]; }
+  void Run(Frame& frame) const override {
+    const Tensor& input = frame.inputs[input_];
+    frame.scope[results_[0]].tensor = is_only_uploaded_ ? input : gpu::OnHost(input);
+  }
 
  private:
   const size_t input_;
+  const bool is_only_uploaded_;
 };
 
 class FetchInstruction final : public InstructionBase {

@@ -18,13 +18,6 @@ bool IsSymbolic(const Argument& attribute) {
   return dims != nullptr && !IsStatic(*dims);
 }
 
-void Evaluate(Argument& attribute, std::span<const int64_t> symbols) {
-  auto* one = std::get_if<Dim>(&attribute);
-  for (Dim& dim : one != nullptr ? std::span(one, 1) : std::span(std::get<Shape>(attribute))) {
-    dim = dim.Evaluate(symbols);
-  }
-}
-
 // Applies an op to the tensors at hand. So InferMeta runs every time, whatever the types say, and a
 // decomposed op runs all its primitives.
 class PhiKernelInstruction final : public InstructionBase {
@@ -34,9 +27,6 @@ class PhiKernelInstruction final : public InstructionBase {
         record_(op.record()),
         attributes_(ReadAttributes(record_, op.attributes())),
         is_inplace_(op.is_inplace() && record_.inplace_arg >= 0 && record_.kernel != nullptr) {
-    if (op.kernel_key().backend != Place::kCPU) {
-      Fail<Unimplemented>("this build cannot run the kernel for ", op.kernel_key());
-    }
     for (size_t i = 0; i < attributes_.size(); ++i) {
       if (IsSymbolic(attributes_[i])) symbolic_.push_back(i);
       if (record_.args[i].kind != ArgKind::kTensorArray) continue;
@@ -63,7 +53,7 @@ class PhiKernelInstruction final : public InstructionBase {
     }
     try {
       Arguments arguments = BindOperands(record_, attributes_, operands);
-      for (const size_t i : symbolic_) Evaluate(arguments[i], frame.symbols);
+      for (const size_t i : symbolic_) EvaluateDims(arguments[i], frame.symbols);
       if (array) return RunOnArray(std::move(array), arguments, frame.scope);
       Store(Apply(arguments), frame.scope);
     } catch (Error& error) {
@@ -73,7 +63,8 @@ class PhiKernelInstruction final : public InstructionBase {
   }
 
   std::vector<ProfileEntry> Profile(const Frame& frame) const override {
-    return {Total(frame, Name())};
+    return {Total(frame,
+                  Operation()->dyn_cast<PhiKernelOp>().is_fallback() ? "CPU " + Name() : Name())};
   }
 
  private:
@@ -185,6 +176,13 @@ class CinnJitInstruction final : public InstructionBase {
 };
 
 }  // namespace
+
+void EvaluateDims(Argument& attribute, std::span<const int64_t> symbols) {
+  if (auto* dim = std::get_if<Dim>(&attribute)) *dim = dim->Evaluate(symbols);
+  if (auto* dims = std::get_if<Shape>(&attribute)) {
+    for (Dim& dim : *dims) dim = dim.Evaluate(symbols);
+  }
+}
 
 Instruction MakeKernelInstruction(const Operation& op, InstructionBuilder& builder) {
   if (auto kernel = op.dyn_cast<PhiKernelOp>()) {

@@ -9,8 +9,8 @@ namespace {
 constexpr int kMaxSymbols = 1 << 22;
 
 Instruction MakeInstruction(const Operation& op, InstructionBuilder& builder) {
-  for (const auto make : {MakeKernelInstruction, MakeControlFlowInstruction, MakeSymbolInstruction,
-                          MakeBuiltinInstruction}) {
+  for (const auto make : {MakeGpuInstruction, MakeKernelInstruction, MakeControlFlowInstruction,
+                          MakeSymbolInstruction, MakeBuiltinInstruction}) {
     if (Instruction instruction = make(op, builder)) return instruction;
   }
   PIR_REQUIRE(op.HasAttribute(kOriginId), op.name(),

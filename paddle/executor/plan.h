@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "paddle/dialect/op/record.h"
 #include "paddle/executor/instruction.h"
 #include "paddle/lowering/liveness.h"
 
@@ -44,7 +45,11 @@ class InstructionBuilder {
   Liveness liveness_;
 };
 
+// Replaces the expressions in an attribute, if it has any, with their values.
+void EvaluateDims(Argument& attribute, std::span<const int64_t> symbols);
+
 // Each gives null for an op that is not of its kind.
+Instruction MakeGpuInstruction(const Operation& op, InstructionBuilder& builder);
 Instruction MakeKernelInstruction(const Operation& op, InstructionBuilder& builder);
 Instruction MakeControlFlowInstruction(const Operation& op, InstructionBuilder& builder);
 Instruction MakeSymbolInstruction(const Operation& op, InstructionBuilder& builder);

@@ -8,6 +8,7 @@
 #include "paddle/dialect/dialects.h"
 #include "paddle/dialect/op/types.h"
 #include "paddle/dialect/pd_op/structure_ops.h"
+#include "paddle/gpu/device.h"
 #include "paddle/lowering/taps.h"
 #include "paddle/runtime/threads.h"
 
@@ -84,6 +85,15 @@ Plan MakePlan(const Model& model, Pipeline* lower, std::unique_ptr<Program> prog
 PipelineOptions WithDefaults(PipelineOptions options) {
   if (options.threads <= 0) options.threads = DefaultThreadCount();
   options.print_ir |= ReadFlags().print_ir;
+  // A Config may have been pickled on another machine.
+  if (options.gpu && !FindGpuOrAnnounce()) options.gpu.reset();
+  if (options.gpu) {
+    const gpu::Properties device = gpu::Describe(*options.gpu);
+    if (options.gpu_precision == DataType::kBFloat16 && device.capability < 80) {
+      Throw<gpu::DeviceError>("GPU ", device.id, " (", device.name,
+                              ") has no bfloat16, which needs compute capability 8.0; use Half");
+    }
+  }
   return options;
 }
 
@@ -128,6 +138,8 @@ Plan Plans::Recompile(State& state, const std::vector<Port>& inputs) const {
   if (std::ranges::count(state.failed, inputs) > 0) return nullptr;
   try {
     return Compile(Load(), inputs);
+  } catch (const gpu::DeviceError&) {
+    throw;
   } catch (const Error& error) {
     PIR_VLOG(1, "no plan for the new extents: ", error.what());
     state.failed.push_back(inputs);

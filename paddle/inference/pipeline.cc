@@ -6,10 +6,14 @@
 #include "paddle/cinn/build_groups.h"
 #include "paddle/cinn/code_cache.h"
 #include "paddle/cinn/compile_groups.h"
+#include "paddle/cinn/gpu/compile_for_gpu.h"
+#include "paddle/cinn/gpu/keep_on_host.h"
+#include "paddle/cinn/gpu/shape_for_gpu.h"
 #include "paddle/cinn/shape_for_stages.h"
 #include "paddle/cinn/support.h"
 #include "paddle/common/flags.h"
 #include "paddle/common/logging.h"
+#include "paddle/executor/gpu_instructions.h"
 #include "paddle/ir/pass_manager.h"
 #include "paddle/lowering/inplace.h"
 #include "paddle/lowering/lower_to_kernel.h"
@@ -31,9 +35,9 @@ namespace {
 constexpr int kRequired = 0;
 constexpr int kOptional = 1;
 
-std::unique_ptr<Pass> LoweringPass() {
-  return MakePass("pd_op_to_kernel_pass", [](Program& program) {
-    const std::unique_ptr<Program> lowered = PdOpLowerToKernelPass(program);
+std::unique_ptr<Pass> LoweringPass(Place place = Place::kCPU) {
+  return MakePass("pd_op_to_kernel_pass", [place](Program& program) {
+    const std::unique_ptr<Program> lowered = PdOpLowerToKernelPass(program, place, GpuKernels());
     program.module_op()->region(0).TakeBody(std::move(lowered->module_op()->region(0)));
   });
 }
@@ -88,7 +92,7 @@ std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& optio
   add("fold_affine", kOptional, FoldAffine);
   add("mix_before_upsampling", kOptional, MixBeforeUpsampling);
   add("merge_layers", kOptional, MergeLayers);
-  if (precision != "fp32" && compile.target.dots != cinn::Target::Dots::kNone) {
+  if (!options.gpu && precision != "fp32" && compile.target.dots != cinn::Target::Dots::kNone) {
     // Without VNNI, products of bytes would saturate.
     const DataType storage =
         compile.target.dots == cinn::Target::Dots::kFused ? DataType::kInt8 : DataType::kInt16;
@@ -98,12 +102,16 @@ std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& optio
   add("fold_affine", kOptional, FoldAffine);
   add("simplify", kOptional, Simplify);
   add("hoist_invariants", kOptional, HoistInvariants);
-  add("shape_for_stages", kOptional, cinn::ShapeForStages);
+  add("shape_for_stages", kOptional, options.gpu ? cinn::ShapeForGpu : cinn::ShapeForStages);
   add("eliminate_redundancy", kRequired, EliminateRedundancy);
+  if (options.gpu) add("keep_on_host", kOptional, cinn::KeepOnHost);
   add("build_cinn_pass", kOptional, cinn::BuildGroups);
-  add("compile_groups", kRequired,
-      [=](Program& program) { cinn::CompileGroups(program, compile); });
-  passes.push_back(LoweringPass());
+  add("compile_groups", kRequired, [=](Program& program) {
+    if (!options.gpu) return cinn::CompileGroups(program, compile);
+    cinn::CompileGroupsForGpu(
+        program, {&gpu::OpenDevice(*options.gpu), options.gpu_precision, compile.cache_folder});
+  });
+  passes.push_back(LoweringPass(options.gpu ? Place::kGPU : Place::kCPU));
   add("inplace_pass", kOptional, InplacePass);
   return passes;
 }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "paddle/common/data_type.h"
 #include "paddle/ir/pass_registry.h"
 #include "paddle/ir/program.h"
 
@@ -18,6 +20,8 @@ struct PipelineOptions {
   std::vector<std::string> printed_passes;  // Empty for all.
   bool profile = false;
   bool allow_16_bit = false;
+  std::optional<int> gpu;  // The one that the optimised plan runs on.
+  DataType gpu_precision = DataType::kFloat32;
 };
 
 // The reference plan: every source op as it is written, on plain kernels.

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "paddle/gpu/stream.h"
 #include "paddle/inference/profile.h"
 #include "paddle/lowering/taps.h"
 #include "paddle/runtime/threads.h"
@@ -74,6 +75,12 @@ class ActiveHooks {
 
 }  // namespace
 
+Session::Session(std::shared_ptr<Model> model)
+    : model_(std::move(model)),
+      stream_(model_->options().gpu && model_->ir_optim()
+                  ? std::make_unique<gpu::Stream>(gpu::OpenDevice(*model_->options().gpu))
+                  : nullptr) {}
+
 Session::~Session() {
   if (!model_->options().profile || is_profile_silenced_) return;
   try {
@@ -108,7 +115,7 @@ void Session::Run(const std::function<void()>& interrupt) {
   runners->io_bytes = 0;
   for (const Tensor& input : ticket.inputs) runners->io_bytes += input.bytes();
   for (Tensor& output : outputs) {
-    if (std::ranges::count(ticket.borrowed, output.data()) > 0) output = output.Clone();
+    if (std::ranges::count(ticket.borrowed, output.data()) > 0) output = gpu::Clone(output);
     runners->io_bytes += output.bytes();
   }
   lanes_.Lock()->EndRun(ticket, std::move(outputs));
@@ -126,7 +133,12 @@ Tensors Session::Execute(Runners& runners, const Tensors& inputs,
   if (!model_->ir_optim() || hooks.see_every_op())
     return run(runners.reference, plans->Reference());
 
-  const auto run_optimised = [&](const Plan& plan) { return run(runners.optimised, plan); };
+  const auto run_optimised = [&](const Plan& plan) {
+    if (!stream_) return run(runners.optimised, plan);
+    Tensors outputs;
+    stream_->Run([&] { outputs = run(runners.optimised, plan); });
+    return outputs;
+  };
   const auto fallback = [&] {
     Tensors outputs = run(runners.reference, plans->Reference());
     ++fallback_count_;
@@ -169,7 +181,7 @@ size_t Session::Shrink() {
   const size_t keep = kKept - std::min(runners->io_bytes, kKept / 2);
   const size_t for_copies = std::min(runners->io_bytes, keep / 4);
 
-  size_t returned = arena_.Shrink(for_copies);
+  size_t returned = arena_.Shrink(for_copies) + (stream_ ? stream_->Shrink() : 0);
   size_t for_scratch = keep - for_copies;
   for (const Runner* runner : {&runners->optimised, &runners->reference}) {
     if (runner->interpreter) returned += runner->interpreter->Shrink(std::exchange(for_scratch, 0));
@@ -232,7 +244,9 @@ void Handle::CopyFrom(const ArrayView& array) {
   Tensor value = lanes->Recycle(index_);
   if (value.dtype() != array.dtype || value.shape() != array.shape) {
     const ArenaScope arena(&session_->arena_);
-    value = Tensor::Empty(array.dtype, array.shape);
+    gpu::Stream* stream = session_->stream_.get();
+    value = stream != nullptr ? stream->pinned().Empty(array.dtype, array.shape)
+                              : Tensor::Empty(array.dtype, array.shape);
   }
   CopyArray(array, value.data(), threads());
   lanes->SetInput(index_, std::move(value), /*borrowed=*/false);
@@ -260,7 +274,11 @@ Tensor Handle::Copy(const Tensor& value) const {
   return copy;
 }
 
-void Handle::Copy(const Tensor& value, void* to) const { CopyTensor(value, to, threads()); }
+void Handle::Copy(const Tensor& value, void* to) const {
+  if (gpu::Device* device = gpu::DeviceOf(value))
+    return device->Copy(to, value.data(), value.bytes());
+  CopyTensor(value, to, threads());
+}
 
 std::optional<Ints> Handle::TryShape() const {
   if (!is_output_) {

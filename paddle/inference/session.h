@@ -16,6 +16,10 @@
 
 namespace pir {
 
+namespace gpu {
+class Stream;
+}
+
 struct Hook {
   TensorHookFunc function;
   bool on_output = true;
@@ -27,7 +31,7 @@ using Lod = std::vector<std::vector<size_t>>;
 
 class Session {
  public:
-  explicit Session(std::shared_ptr<Model> model) : model_(std::move(model)) {}
+  explicit Session(std::shared_ptr<Model> model);
   // Prints the profile, if one was asked for.
   ~Session();
 
@@ -76,6 +80,7 @@ class Session {
   std::shared_ptr<Plans> PlansWith(const std::vector<std::string>& taps);
 
   const std::shared_ptr<Model> model_;
+  const std::unique_ptr<gpu::Stream> stream_;  // Null unless the model is compiled for a GPU.
   Arena arena_;               // For inputs, and for the copies that the user is given.
   Guarded<Runners> runners_;  // Held throughout a run.
   Guarded<Hooks> hooks_;
@@ -102,11 +107,11 @@ class Handle {
   // Runs read `tensor` itself, and never write it.
   void Share(Tensor tensor);
 
-  // The values, which must not be changed. Throws if there are none yet.
+  // The values, which must not be changed, and may be on a GPU. Throws if there are none yet.
   Tensor value() const;
   // The same, or absent.
   Tensor TryValue() const;
-  // A copy of `value()`, in memory that is recycled when the copy is dropped.
+  // A copy of `value()` on the host, in memory that is recycled when the copy is dropped.
   Tensor Copy(const Tensor& value) const;
   void Copy(const Tensor& value, void* to) const;
 

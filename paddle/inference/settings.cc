@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "paddle/common/errors.h"
+#include "paddle/gpu/device.h"
 #include "paddle/runtime/threads.h"
 
 namespace pir {
@@ -80,7 +81,11 @@ std::string Summary(const Settings& settings) {
   add("model_file", settings.prog_file);
   add("params_file", settings.params_file);
   add("model_from_memory", settings.from_memory);
-  add("use_gpu", false);
+  add("use_gpu", pipeline.gpu.has_value());
+  if (pipeline.gpu) {
+    add("gpu_device_id", *pipeline.gpu);
+    add("gpu_precision", pipeline.gpu_precision);
+  }
   add("cpu_math_thread", pipeline.threads > 0 ? pipeline.threads : DefaultThreadCount());
   add("ir_optim", settings.ir_optim);
   add("ir_debug", pipeline.print_ir);
@@ -91,8 +96,11 @@ std::string Summary(const Settings& settings) {
   return text;
 }
 
-void AnnounceNoGpu() {
-  std::fputs("paddle-ir: a GPU was asked for, but this build has no CUDA; using the CPU\n", stderr);
+bool FindGpuOrAnnounce() {
+  if (gpu::DeviceCount() > 0) return true;
+  std::fprintf(stderr, "paddle-ir: a GPU was asked for, but %s; using the CPU\n",
+               gpu::CudaVersion().empty() ? "this build has no CUDA" : "CUDA finds none");
+  return false;
 }
 
 }  // namespace pir

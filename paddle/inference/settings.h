@@ -38,7 +38,8 @@ ModelSource OpenModel(Settings& settings);
 // One setting a line.
 std::string Summary(const Settings& settings);
 
-// Says that the CPU will be used. No setting silences it.
-void AnnounceNoGpu();
+// Whether the machine has a GPU. If not, it says that the CPU will be used; no setting silences
+// that.
+bool FindGpuOrAnnounce();
 
 }  // namespace pir

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "paddle/dialect/op/record.h"
 #include "paddle/dialect/pd_kernel/kernel_key.h"
@@ -14,6 +16,7 @@ namespace pir {
 class KernelTable {
  public:
   void RegisterGpuKernel(std::string_view op_name, DataTypeSet dtypes = DataTypeSet::kAny);
+  void RegisterGpuKernel(std::string_view op_name, std::span<const DataType> dtypes);
 
   // A kernel takes any layout.
   bool Has(const OpRecord& op, const KernelKey& key) const;
@@ -21,7 +24,7 @@ class KernelTable {
   std::string Describe(const OpRecord& op) const;
 
  private:
-  std::map<std::string, DataTypeSet, std::less<>> gpu_;
+  std::map<std::string, std::vector<DataType>, std::less<>> gpu_;
 };
 
 }  // namespace pir

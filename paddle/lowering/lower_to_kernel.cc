@@ -66,13 +66,13 @@ class Lowering {
     if (auto group = op.dyn_cast<cinn::GroupOp>()) return Inline(group);
     PIR_REQUIRE(op.num_regions() == 0 && !op.isa<PhiKernelOp>(), OpInMessage(op, ids_[&op]),
                 " cannot be lowered");
-    if (op.isa<CombineOp>() || op.isa<SplitOp>() || op.isa<SliceOp>() || op.isa<prim::BindOp>()) {
+    if (op.isa<CombineOp>() || op.isa<SplitOp>() || op.isa<SliceOp>() || op.isa<prim::BindOp>() ||
+        op.isa<pd::FetchOp>()) {
       return LowerWhereItIs(op);
     }
-    // Inputs, outputs, and all else that the executor reads itself, are on the host.
-    const bool at_place =
-        op.isa<ParameterOp>() || op.isa<SetParameterOp>() || op.isa<cinn::JitKernelOp>();
-    const Place place = at_place ? place_ : Place::kCPU;
+    // Inputs, and all else that the executor reads itself, are on the host. So are parameters,
+    // since compiled kernels have taken those that they need.
+    const Place place = op.isa<cinn::JitKernelOp>() ? place_ : Place::kCPU;
     std::vector<Value> operands = op.operands_source();
     for (Value& operand : operands) operand = At(operand, place);
     Retype(op, operands, ResultTypes(op, place));
@@ -84,8 +84,10 @@ class Lowering {
     for (size_t i = 0; i < operands.size(); ++i) {
       operands[i] = At(operands[i], ArgOfOperand(record, i).is_mutable ? Place::kCPU : key.backend);
     }
-    Replace(op, builder_.Build<PhiKernelOp>(record, key, operands, op.attributes(),
-                                            ResultTypes(op, key.backend)));
+    const auto kernel = builder_.Build<PhiKernelOp>(record, key, operands, op.attributes(),
+                                                    ResultTypes(op, key.backend));
+    if (key.backend != place_) kernel.set_fallback();
+    Replace(op, kernel);
   }
 
   KernelKey ChooseKernel(const Operation& op, const OpRecord& record) const {
@@ -94,7 +96,10 @@ class Lowering {
     for (size_t i = 0; i < op.num_operands(); ++i) {
       if (ArgOfOperand(record, i).is_mutable) continue;
       const Value operand = op.operand_source(i);
-      backend = std::max(backend, PreferredPlace(values_.Lookup(operand)));
+      const Value lowered = values_.Lookup(operand);
+      // A view is no reason to move anything.
+      backend = std::max(backend,
+                         record.view_arg >= 0 ? PlaceOf(lowered.type()) : PreferredPlace(lowered));
       if (auto dense = operand.type().dyn_cast<DenseTensorType>()) key.layout = dense.data_layout();
     }
     key.backend = backend.value_or(place_);
@@ -116,7 +121,22 @@ class Lowering {
     return has_input ? place_ : PlaceOf(value.type());
   }
 
-  // For the ops that only regroup tensors, or retype them.
+  // Where the value that a block yields at `index` will be computed, if its op tells.
+  std::optional<Place> YieldedPlace(const Block& source, size_t index) const {
+    for (Value value = source.back().operand_source(index); value;) {
+      const Operation* op = Liveness::Root(value).defining_op();
+      if (op != nullptr && op->isa<cinn::JitKernelOp>()) return place_;
+      const OpRecord* record = op != nullptr ? RecordOf(op) : nullptr;
+      if (record == nullptr) break;
+      const KernelKey key{.backend = place_, .dtype = KernelDataType(*op, *record)};
+      if (!kernels_.Has(*record, key)) return Place::kCPU;
+      if (record->view_arg < 0) return place_;
+      value = op->operand_source(OperandIndex(*record, record->view_arg));
+    }
+    return std::nullopt;
+  }
+
+  // For the ops that only regroup tensors, retype them or hand them out.
   void LowerWhereItIs(const Operation& op) {
     std::vector<Value> operands = op.operands_source();
     for (Value& operand : operands) operand = values_.Lookup(operand);
@@ -125,7 +145,7 @@ class Lowering {
       types = {builder_.vec_type(TypesOf(operands))};
     } else if (op.isa<prim::BindOp>()) {
       types = ResultTypes(op, PlaceOf(operands[0].type()).value_or(Place::kCPU));
-    } else {
+    } else if (!op.isa<pd::FetchOp>()) {
       const auto vector = operands[0].type().dyn_cast<VectorType>();
       const auto slice = op.dyn_cast<SliceOp>();
       types = slice ? std::vector{vector[slice.index()]} : vector.data();
@@ -134,20 +154,26 @@ class Lowering {
   }
 
   void LowerIf(pd::IfOp op) {
-    Operation* lowered =
-        Retype(*op.operation(), {At(op.cond(), Place::kCPU)}, ResultTypes(*op.operation(), place_));
-    const std::vector<Place> places(op.num_results(), place_);
+    std::vector<Place> places;
+    std::vector<Type> types;
+    for (size_t i = 0; i < op.num_results(); ++i) {
+      places.push_back(std::max(YieldedPlace(op.true_block(), i), YieldedPlace(op.false_block(), i))
+                           .value_or(place_));
+      types.push_back(WithPlace(op.result(i).type(), places.back()));
+    }
+    Operation* lowered = Retype(*op.operation(), {At(op.cond(), Place::kCPU)}, types);
     LowerBody(op.true_block(), lowered->region(0).emplace_back(), places);
     LowerBody(op.false_block(), lowered->region(1).emplace_back(), places);
   }
 
-  // A carried value stays where its first value is.
+  // A carried value stays where the body computes it, or else where its first value is.
   void LowerWhile(pd::WhileOp op) {
     std::vector<Place> places = {Place::kCPU};
     std::vector<Value> operands = {At(op.cond(), Place::kCPU)};
     std::vector<Type> types;
     for (size_t i = 0; i < op.num_results(); ++i) {
-      places.push_back(PreferredPlace(values_.Lookup(op.input(i))).value_or(Place::kCPU));
+      const Place first = PreferredPlace(values_.Lookup(op.input(i))).value_or(Place::kCPU);
+      places.push_back(YieldedPlace(op.body(), i + 1).value_or(first));
       operands.push_back(At(op.input(i), places.back()));
       types.push_back(WithPlace(op.result(i).type(), places.back()));
     }
@@ -185,8 +211,7 @@ class Lowering {
 
   Value BuildCopy(Builder& builder, Value x, Place to) {
     const bool to_host = to == Place::kCPU;
-    const OpInfo info =
-        builder.ir_context()->GetOpInfo(to_host ? "pd_op.memcpy_d2h" : "pd_op.memcpy_h2d");
+    const OpInfo info = builder.ir_context()->GetOpInfo(CopyOpName(to));
     const KernelKey key{Place::kGPU, DataLayout::kAny, DataTypeOf(WithoutPlace(x.type()))};
     Operation* copy = builder.Build<PhiKernelOp>(
         *RecordOf(info), key, std::vector{x},

@@ -5,10 +5,12 @@
 
 #include <cstring>
 
+#include "paddle/gpu/memory.h"
 #include "paddle/inference/session.h"
 #include "paddle/inference/version.h"
 #include "paddle/lowering/taps.h"
 #include "paddle/pybind/gil.h"
+#include "paddle/pybind/gpu.h"
 #include "paddle/pybind/inspect.h"
 
 namespace py = pybind11;
@@ -94,14 +96,15 @@ void CopyFrom(Handle& handle, py::array array) {
 
 py::array CopyTo(const Handle& handle) {
   Tensor value = handle.value();
-  if (value.bytes() <= kBriefCopy / 8) {  // malloc recycles these itself.
+  const bool is_on_host = gpu::DeviceOf(value) == nullptr;
+  if (is_on_host && value.bytes() <= kBriefCopy / 8) {  // malloc recycles these itself.
     py::array array(ToNumpy(value.dtype()), value.shape());
     std::copy_n(value.data(), value.bytes(), static_cast<std::byte*>(array.mutable_data()));
     return array;
   }
   {
     std::optional<GilReleased> released;
-    if (value.bytes() > kBriefCopy) released.emplace();
+    if (!is_on_host || value.bytes() > kBriefCopy) released.emplace();
     value = handle.Copy(value);
   }
   return Wrap(value);
@@ -163,6 +166,9 @@ Settings ToSettings(const py::handle from) {
   read("printed_passes", settings.pipeline.printed_passes);
   read("profile", settings.pipeline.profile);
   read("allow_16_bit", settings.pipeline.allow_16_bit);
+  read("gpu", settings.pipeline.gpu);
+  settings.pipeline.gpu_precision =
+      ParseDataType(from.attr("gpu_precision").cast<std::string>()).value();
   return settings;
 }
 
@@ -206,7 +212,7 @@ PYBIND11_MODULE(_core, m) {
   m.def("find_model", [](Text folder) { return ToPython(FindModel(folder)); });
   m.def("find_model", [](Text first, Text second) { return ToPython(FindModel(first, second)); });
   m.def("summary", [](const py::object& from) { return py::bytes(Summary(ToSettings(from))); });
-  m.def("announce_no_gpu", AnnounceNoGpu);
+  m.def("find_gpu_or_announce", FindGpuOrAnnounce, Unlocked());
   m.def("pass_names", PassNames);
   m.def("size_of", [](Text dtype) { return SizeOf(ParseDataType(dtype).value()); });
   m.def("copy_array", CopyOf);
@@ -215,7 +221,7 @@ PYBIND11_MODULE(_core, m) {
       .def("copy_from", CopyFrom)
       .def("copy_to", CopyTo)
       .def("share", Share)
-      .def("view", [](const Handle& handle) { return WrapReadOnly(handle.value()); })
+      .def("view", [](const Handle& handle) { return WrapReadOnly(gpu::OnHost(handle.value())); })
       .def("declared_shape", [](const Handle& handle) { return handle.port().dims; })
       .def("reshape", &Handle::Reshape)
       .def("shape", &Handle::shape)
@@ -244,6 +250,7 @@ PYBIND11_MODULE(_core, m) {
       .def("fallback_count", &Session::fallback_count)
       .def("profile", &Session::Profile, Unlocked());
 
+  BindGpu(m.def_submodule("gpu"));
   BindInspection(m.def_submodule("inspect"));
 }
 

@@ -3,6 +3,7 @@
 from paddle import amp, device, distributed, framework, inference, io, nn, utils, version, vision
 from paddle.device import get_device, is_compiled_with_cuda, is_compiled_with_rocm, set_device
 
+from paddle_ir._gpu import CUDAPlace, from_dlpack
 from paddle_ir._tensor import CPUPlace, DType, Tensor, to_tensor
 
 bool = DType.bool

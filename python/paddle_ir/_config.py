@@ -13,6 +13,8 @@ from paddle_ir._enums import PrecisionType
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
+_GPU_PRECISIONS = {PrecisionType.Half: "float16", PrecisionType.Bfloat16: "bfloat16"}
+
 
 class Settings:
     """The fields of `pir::Settings`, which the extension reads by name."""
@@ -27,6 +29,8 @@ class Settings:
     printed_passes: tuple[str, ...] = ()
     profile = False
     allow_16_bit = False
+    gpu: int | None = None
+    gpu_precision = "float32"
 
 
 class PassBuilder:
@@ -132,11 +136,27 @@ class Config:
         device_id: int = 0,
         precision_mode: PrecisionType = PrecisionType.Float32,
     ) -> None:
-        """Ask for a GPU. This build has no CUDA, so it prints a notice and uses the CPU."""
-        _core.announce_no_gpu()
+        """Run on a GPU. With none at all, it prints a notice and uses the CPU.
+
+        Memory is taken as it is needed, so the size has no effect. `Half` and `Bfloat16` are for
+        the operands of large convolutions and matrix products.
+        """
+        precision = _GPU_PRECISIONS.get(PrecisionType(precision_mode), "float32")
+        if _core.find_gpu_or_announce():
+            self._settings.gpu, self._settings.gpu_precision = operator.index(device_id), precision
+            self._remembered["memory_pool_init_size_mb"] = memory_pool_init_size_mb
 
     def disable_gpu(self) -> None:
         """Run on the CPU, which is the default."""
+        self._settings.gpu = None
+
+    def use_gpu(self) -> bool:
+        """Whether a GPU was asked for, and there is one."""
+        return self._settings.gpu is not None
+
+    def gpu_device_id(self) -> int:
+        """The GPU's number, or 0."""
+        return self._settings.gpu or 0
 
     def enable_onednn_bfloat16(self) -> None:
         """Allow 16-bit arithmetic, which is faster and slightly less exact."""

@@ -103,8 +103,6 @@ _INITIAL: dict[str, object] = {
     "tensorrt_precision_mode": _FLOAT32,
     "shape_range_info_path": "",
     "tensorrt_optimization_level": 3,
-    "use_gpu": False,
-    "gpu_device_id": 0,
     "memory_pool_init_size_mb": 100,
     "fraction_of_gpu_memory_for_pool": 0.0,
     "use_xpu": False,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, overload
 
 import numpy as np
 
-from paddle_ir import _core, _tensor
+from paddle_ir import _core, _gpu, _tensor
 from paddle_ir._config import Config
 from paddle_ir._enums import DataType
 from paddle_ir._inert import refuse
@@ -35,11 +35,25 @@ class Tensor:
         """The values, as a new array."""
         return self._handle.copy_to()
 
-    def share_external_data(self, data: _tensor.Tensor) -> None:
-        """Set the input to the tensor itself, so that runs see later changes to it."""
-        if not isinstance(data, _tensor.Tensor):
-            raise TypeError(f"share_external_data takes a paddle.Tensor, not {type(data).__name__}")
-        self._handle.share(data._owned())
+    def share_external_data(self, data: object) -> None:
+        """Set the input to the tensor itself, so that runs see later changes to it.
+
+        It is a `paddle.Tensor`, or any library's tensor on a GPU that has `__dlpack__`.
+        """
+        if _gpu.is_on_gpu(data):
+            _gpu.memory_of(data).share_with(self._handle)
+        elif isinstance(data, _tensor.Tensor):
+            self._handle.share(data._owned())
+        else:
+            kind = type(data).__name__
+            raise TypeError(f"share_external_data takes a paddle.Tensor or a GPU's, not {kind}")
+
+    def __dlpack__(self, **options: Any) -> Any:
+        """The values where they are. On a GPU they are not copied; later runs leave them alone."""
+        return _gpu.value_of(self._handle).__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _gpu.value_of(self._handle).__dlpack_device__()
 
     def share_external_data_by_ptr_name(self, *args: object, **kwargs: object) -> NoReturn:
         """Raises RuntimeError."""
@@ -154,6 +168,7 @@ class Predictor:
         """Run on the inputs that the handles hold; or run on a list, and return the outputs.
 
         A list is matched by name if its tensors have the inputs' names, else by position.
+        Tensors on a GPU are shared rather than copied, and outputs that are made there stay there.
         """
         if inputs is None:
             self._session.run()
@@ -162,10 +177,11 @@ class Predictor:
             raise TypeError("run takes a list of inputs, not an array")
         names = self._session.input_order([getattr(data, "name", "") for data in inputs])
         for name, data in zip(names, inputs, strict=True):
-            self.get_input_handle(name).copy_from_cpu(data)
+            handle = self.get_input_handle(name)
+            (handle.share_external_data if _gpu.is_on_gpu(data) else handle.copy_from_cpu)(data)
         self._session.run()
         output = self._session.output
-        return [_tensor.Tensor(output(name).view(), name) for name in self.get_output_names()]
+        return [_gpu.value_of(output(name), name) for name in self.get_output_names()]
 
     def clone(self) -> Predictor:
         """A predictor that shares this one's weights and code, without inputs or hooks."""

@@ -51,7 +51,7 @@ class CPUPlace:
 class Tensor:
     """Values with a name. There is no arithmetic: use `numpy()` for that."""
 
-    place = CPUPlace()
+    place: object = CPUPlace()
 
     def __init__(self, array: NDArray[Any], name: str = "") -> None:
         # A read-only array is one that a predictor may hold too. It is copied before any change.
@@ -93,6 +93,12 @@ class Tensor:
         if copy is False:
             raise ValueError("a paddle.Tensor cannot become an array without a copy")
         return np.array(self._array, dtype)
+
+    def __dlpack__(self, **options: Any) -> Any:
+        return self._owned().__dlpack__(**options)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return self._array.__dlpack_device__()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return to_tensor, (self._array,), {"name": self.name}

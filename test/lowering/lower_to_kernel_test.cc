@@ -67,8 +67,11 @@ TEST_F(LowerToKernelTest, FallsBackToTheCpuAndCopiesEachValueOnce) {
   Output(Add(Add(rectified, x), rectified));
   Output(sum, "sum");
   EXPECT_THAT(KernelsOnGpu(),
-              ElementsAre("memcpy_h2d", "add GPU", "add GPU", "memcpy_d2h", "relu CPU",
-                          "memcpy_h2d", "add GPU", "add GPU", "memcpy_d2h"));
+              ElementsAre("memcpy_h2d", "add GPU", "memcpy_h2d", "add GPU", "memcpy_d2h",
+                          "relu CPU", "memcpy_h2d", "add GPU", "add GPU"));
+  const std::shared_ptr<Program> lowered = Lower(Place::kGPU, gpu);
+  EXPECT_TRUE(PhiKernelOp(OpsNamed(*lowered, "pd_op.relu")[0]).is_fallback());
+  EXPECT_FALSE(PhiKernelOp(OpsNamed(*lowered, "pd_op.add")[0]).is_fallback());
 }
 
 TEST_F(LowerToKernelTest, FallsBackForADtypeThatTheGpuLacks) {
@@ -87,19 +90,19 @@ TEST_F(LowerToKernelTest, CopiesVectorsByElementAndKeepsMutableAttributesOnTheHo
                                           "memcpy_d2h", "memcpy_d2h", "add_n CPU"));
 }
 
-TEST_F(LowerToKernelTest, BranchesYieldAtTheProgramsPlace) {
+TEST_F(LowerToKernelTest, BranchesYieldOnTheGpuIfEitherComputesThere) {
   const Value x = Input("x");
   Output(If(
       Input("flag", kBool), [&] { return Values{Add(x, x)}; },
       [&] { return Values{Op("relu", {x})}; })[0]);
-  EXPECT_THAT(KernelsOnGpu(),
-              ElementsAre("memcpy_h2d", "add GPU", "relu CPU", "memcpy_h2d", "memcpy_d2h"));
+  EXPECT_THAT(KernelsOnGpu(), ElementsAre("memcpy_h2d", "add GPU", "relu CPU", "memcpy_h2d"));
 }
 
-TEST_F(LowerToKernelTest, CarriedValuesKeepTheirPlaceAndCapturedOnesAreCopiedBeforeTheLoop) {
+TEST_F(LowerToKernelTest,
+       CarriedValuesStayWhereTheyAreComputedAndCapturedOnesAreCopiedBeforeTheLoop) {
   const Value x = Input("x");
   const Value y = Input("y");
-  For(Literal(3), {x}, [&](Value, Values v) { return Values{Op("relu", {Add(v[0], y)})}; });
+  For(Literal(3), {x}, [&](Value, Values v) { return Values{Add(Op("relu", {v[0]}), y)}; });
   const std::shared_ptr<Program> lowered = Lower(Place::kGPU, gpu);
   const pd::WhileOp loop(OpsNamed(*lowered, "pd_op.while")[0]);
   for (size_t i = 0; i < loop.num_results(); ++i) {
@@ -110,6 +113,8 @@ TEST_F(LowerToKernelTest, CarriedValuesKeepTheirPlaceAndCapturedOnesAreCopiedBef
   for (Operation* copy : OpsNamed(*lowered, "pd_op.memcpy_h2d"))
     blocks.push_back(copy->GetParent());
   EXPECT_THAT(blocks, ElementsAre(lowered->block(), lowered->block(), &loop.body()));
+  EXPECT_EQ(loop.input(0).type(), WithPlace(loop.input(0).type(), Place::kCPU));  // The counter.
+  EXPECT_EQ(loop.input(1).type(), WithPlace(loop.input(1).type(), Place::kGPU));
 }
 
 TEST_F(LowerToKernelTest, AMissingKernelNamesTheOpTheKeyAndThoseOnOffer) {

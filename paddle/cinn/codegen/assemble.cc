@@ -12,6 +12,7 @@
 #include <mutex>
 
 #include "paddle/cinn/codegen/emit.h"
+#include "paddle/cinn/gpu/codegen/emit_kernel.h"
 
 namespace pir::cinn {
 namespace {
@@ -21,6 +22,10 @@ std::unique_ptr<llvm::TargetMachine> MakeMachine(const Target& target) {
   std::call_once(registered, [] {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
   });
   std::string error;
   const llvm::Target* backend =
@@ -30,21 +35,20 @@ std::unique_ptr<llvm::TargetMachine> MakeMachine(const Target& target) {
   // On AArch64 only the tiny model addresses constants without regard to page boundaries.
   const bool is_arm = target.triple.starts_with("aarch64");
   return std::unique_ptr<llvm::TargetMachine>(backend->createTargetMachine(
-      target.triple, "generic", target.features, {}, llvm::Reloc::PIC_,
+      target.triple, target.is_gpu ? target.isa : "generic", target.features, {}, llvm::Reloc::PIC_,
       is_arm ? llvm::CodeModel::Tiny : llvm::CodeModel::Small, llvm::CodeGenOptLevel::Less));
 }
 
-std::string Generate(const Stage& kernel, const Target& target, llvm::CodeGenFileType type) {
+std::string Generate(const Function& function, const Target& target, llvm::CodeGenFileType type,
+                     const std::string& name) {
   const std::unique_ptr<llvm::TargetMachine> machine = MakeMachine(target);
-  const Function function(target);
   llvm::Module& module = function.module();
   module.setTargetTriple(target.triple);
   module.setDataLayout(machine->createDataLayout());
-  EmitStage(kernel, target, function);
   // The back end would abort the process on malformed IR.
   std::string complaint;
   if (llvm::raw_string_ostream stream(complaint); llvm::verifyModule(module, &stream)) {
-    Throw<InternalError>("the code for ", kernel.name, " is malformed: ", complaint);
+    Throw<InternalError>("the code for ", name, " is malformed: ", complaint);
   }
   llvm::SmallString<0> output;
   llvm::raw_svector_ostream stream(output);
@@ -52,6 +56,12 @@ std::string Generate(const Stage& kernel, const Target& target, llvm::CodeGenFil
   PIR_CHECK(!machine->addPassesToEmitFile(passes, stream, nullptr, type));
   passes.run(module);
   return std::string(output);
+}
+
+std::string Generate(const Stage& kernel, const Target& target, llvm::CodeGenFileType type) {
+  const Function function(target);
+  EmitStage(kernel, target, function);
+  return Generate(function, target, type, kernel.name);
 }
 
 // Lays an object's sections out in one block, code first.
@@ -135,6 +145,13 @@ Image Assemble(const Stage& kernel, const Target& target) {
 
 std::string AssemblyText(const Stage& kernel, const Target& target) {
   return Generate(kernel, target, llvm::CodeGenFileType::AssemblyFile);
+}
+
+std::string AssemblePtx(const KernelPlan& plan) {
+  const Function function(kGpuTarget);
+  EmitKernel(plan, function);
+  return Generate(function, kGpuTarget, llvm::CodeGenFileType::AssemblyFile,
+                  plan.stages[0].stage.name);
 }
 
 }  // namespace pir::cinn

@@ -91,7 +91,7 @@ llvm::Intrinsic::ID IntrinsicNamed(std::string_view name) {
 }
 
 llvm::BasicBlock* NewBlock() {
-  return llvm::BasicBlock::Create(current->context, "", current->function);
+  return llvm::BasicBlock::Create(current->context, "", B().GetInsertBlock()->getParent());
 }
 
 void Scoped(FunctionRef<void()> body) {
@@ -450,7 +450,7 @@ Function::Function(const Target& target) : state_(std::make_unique<State>()) {
   function->addFnAttr("min-legal-vector-width", std::to_string(32 * target.lanes));
   function->addFnAttr("no-builtins");
   state_->function = function;
-  B().SetInsertPoint(NewBlock());
+  B().SetInsertPoint(llvm::BasicBlock::Create(state_->context, "", function));
 }
 
 Function::~Function() { current = nullptr; }

@@ -23,6 +23,15 @@ const std::string& Text(const Operation* op, std::string_view key) {
   return text.data();
 }
 
+bool Flag(const Operation* op, std::string_view key) {
+  const auto flag = op->attribute<BoolAttribute>(key);
+  return flag && flag.data();
+}
+
+void SetFlag(Operation* op, std::string_view key) {
+  op->set_attribute(key, BoolAttribute::get(op->ir_context(), true));
+}
+
 }  // namespace
 
 KernelDialect::KernelDialect(IrContext* context)
@@ -126,13 +135,22 @@ const OpRecord& PhiKernelOp::record() const {
   return *record;
 }
 
-bool PhiKernelOp::is_inplace() const {
-  const auto flag = attribute<BoolAttribute>("is_inplace");
-  return flag && flag.data();
+bool PhiKernelOp::is_inplace() const { return Flag(operation(), "is_inplace"); }
+void PhiKernelOp::set_inplace() const { SetFlag(operation(), "is_inplace"); }
+bool PhiKernelOp::is_fallback() const { return Flag(operation(), "is_fallback"); }
+void PhiKernelOp::set_fallback() const { SetFlag(operation(), "is_fallback"); }
+
+std::string_view CopyOpName(Place to) {
+  return to == Place::kCPU ? "pd_op.memcpy_d2h" : "pd_op.memcpy_h2d";
 }
 
-void PhiKernelOp::set_inplace() const {
-  operation()->set_attribute("is_inplace", BoolAttribute::get(ir_context(), true));
+std::optional<Place> CopyDestination(const Operation& op) {
+  const auto kernel = op.dyn_cast<PhiKernelOp>();
+  for (const Place to : kPlaces) {
+    if (kernel && kernel.kernel_key().backend == Place::kGPU && kernel.op_name() == CopyOpName(to))
+      return to;
+  }
+  return std::nullopt;
 }
 
 size_t OperandIndex(const OpRecord& op, int arg) {

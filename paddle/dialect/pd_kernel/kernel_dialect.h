@@ -1,6 +1,7 @@
 // What the lowering makes: ops that name their kernels, on tensors that have places.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "paddle/dialect/op/record.h"
@@ -65,7 +66,15 @@ class PhiKernelOp : public Op<PhiKernelOp> {
   // Whether the kernel may work in the buffer of its record's `inplace_arg`.
   bool is_inplace() const;
   void set_inplace() const;
+  // Whether it runs on the CPU in a program for the GPU.
+  bool is_fallback() const;
+  void set_fallback() const;
 };
+
+// The op that copies a tensor to a place.
+std::string_view CopyOpName(Place to);
+// Where a lowered op copies its operand to, if it is such a copy.
+std::optional<Place> CopyDestination(const Operation& op);
 
 // The position among an op's operands of its record's argument `arg`, which is an operand.
 size_t OperandIndex(const OpRecord& op, int arg);

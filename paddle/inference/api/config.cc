@@ -65,10 +65,18 @@ int Config::cpu_math_library_num_threads() const {
   return std::max(settings_->pipeline.threads, 1);
 }
 
-void Config::EnableUseGpu(uint64_t /*memory_pool_init_size_mb*/, int /*device_id*/,
-                          Precision /*precision*/) {
-  pir::AnnounceNoGpu();
+void Config::EnableUseGpu(uint64_t /*memory_pool_init_size_mb*/, int device_id,
+                          Precision precision) {
+  if (!pir::FindGpuOrAnnounce()) return;
+  settings_->pipeline.gpu = device_id;
+  settings_->pipeline.gpu_precision = precision == Precision::kHalf   ? pir::DataType::kFloat16
+                                      : precision == Precision::kBf16 ? pir::DataType::kBFloat16
+                                                                      : pir::DataType::kFloat32;
 }
+
+void Config::DisableGpu() { settings_->pipeline.gpu.reset(); }
+bool Config::use_gpu() const { return settings_->pipeline.gpu.has_value(); }
+int Config::gpu_device_id() const { return settings_->pipeline.gpu.value_or(0); }
 
 void Config::EnableMkldnnBfloat16() { settings_->pipeline.allow_16_bit = true; }
 void Config::SwitchIrOptim(bool on) { settings_->ir_optim = on; }

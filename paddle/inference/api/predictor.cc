@@ -3,6 +3,7 @@
 #include <iterator>
 #include <numeric>
 
+#include "paddle/gpu/stream.h"
 #include "paddle/inference/session.h"
 #include "paddle/inference/version.h"
 #include "paddle_inference_api.h"
@@ -116,8 +117,15 @@ void Tensor::CopyTo(void* data, paddle::DataType dtype) const {
 
 void Tensor::Share(void* data, paddle::DataType dtype, const std::vector<int>& shape,
                    PlaceType place) {
-  PIR_REQUIRE(place == PlaceType::kCPU, "the data of '", name(), "' must be on the CPU");
-  pir::Tensor tensor(Internal(dtype), {shape.begin(), shape.end()}, {data, [](void*) {}});
+  const std::optional<int> gpu = impl_->predictor->session->model()->options().gpu;
+  PIR_REQUIRE(place == PlaceType::kCPU || (place == PlaceType::kGPU && gpu), "the data of '",
+              name(), "' must be on the CPU", gpu ? " or the GPU" : "");
+  std::shared_ptr<void> memory(data, [](void*) {});
+  if (place == PlaceType::kGPU && data != nullptr) {
+    memory = pir::gpu::Placed(data, pir::gpu::OpenDevice(*gpu), pir::gpu::Memory::kDevice, nullptr);
+    pir::gpu::NoteSharedTensor();
+  }
+  pir::Tensor tensor(Internal(dtype), {shape.begin(), shape.end()}, std::move(memory));
   PIR_REQUIRE(data != nullptr || tensor.numel() == 0, "null data for '", name(), "'");
   if (!impl_->handle.is_output()) return impl_->handle.Share(std::move(tensor));
   (*impl_->predictor->external_outputs.Lock())[name()] = std::move(tensor);
@@ -169,7 +177,9 @@ bool Predictor::Run() {
     RequireType(name, value.dtype(), buffer.dtype());
     PIR_REQUIRE(value.numel() <= buffer.numel(), "output '", name, "' has shape ", value.shape(),
                 ", which does not fit its external buffer of ", buffer.shape());
-    handle.Copy(value, buffer.data());
+    pir::gpu::Device* device = pir::gpu::DeviceOf(buffer);
+    device != nullptr ? device->Copy(buffer.data(), value.data(), value.bytes())
+                      : handle.Copy(value, buffer.data());
   }
   return true;
 }

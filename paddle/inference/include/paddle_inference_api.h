@@ -81,11 +81,13 @@ class Config {
   void SetCpuMathLibraryNumThreads(int threads);
   int cpu_math_library_num_threads() const;
 
-  // This build has no CUDA, so it prints a notice and uses the CPU.
+  // With no GPU, it prints a notice and uses the CPU. Memory is taken as it is needed, so the size
+  // has no effect. kHalf and kBf16 are for the operands of large convolutions and products.
   void EnableUseGpu(uint64_t memory_pool_init_size_mb, int device_id = 0,
                     Precision precision = Precision::kFloat32);
-  void DisableGpu() {}
-  bool use_gpu() const { return false; }
+  void DisableGpu();
+  bool use_gpu() const;
+  int gpu_device_id() const;
 
   // Allows 16-bit arithmetic.
   void EnableMkldnnBfloat16();
@@ -180,7 +182,8 @@ class Tensor {
     CopyTo(data, paddle::DataTypeOf<T>::value());
   }
   // Later runs read the input from `data`, or write the output there; an output that does not fit
-  // is an error. The memory must outlive those runs.
+  // is an error. The memory must outlive those runs. On a GPU, it is the predictor's own GPU, and
+  // runs wait for CUDA's default stream.
   template <typename T>
   void ShareExternalData(const T* data, const std::vector<int>& shape, PlaceType place,
                          DataLayout = DataLayout::kNCHW) {

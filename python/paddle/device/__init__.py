@@ -1,17 +1,22 @@
-"""What clients ask about devices. There is only the CPU."""
+"""What clients ask about devices. Where a predictor runs is up to its `Config` alone."""
 
 from paddle.device import cuda
 
+from paddle_ir import _gpu
+
+_chosen: str | None = None
+
 
 def get_device() -> str:
-    """The current device."""
-    return "cpu"
+    """What `set_device` was last given; before that, "gpu:0" if it can be used, or else "cpu"."""
+    return _chosen or ("gpu:0" if is_compiled_with_cuda() else "cpu")
 
 
 def set_device(device: str) -> None:
-    """Accept "cpu", and raise ValueError for any other."""
-    if str(device).lower().partition(":")[0] != "cpu":
-        raise ValueError(f"cannot use device {device}: this build of paddle-ir runs on the CPU")
+    """Accept "cpu" or a GPU that can be used, and raise ValueError for any other."""
+    global _chosen
+    is_cpu = str(device).lower().partition(":")[0] == "cpu"
+    _chosen = "cpu" if is_cpu else f"gpu:{_gpu.device_id(device)}"
 
 
 def synchronize(device: object = None) -> None:
@@ -19,8 +24,8 @@ def synchronize(device: object = None) -> None:
 
 
 def is_compiled_with_cuda() -> bool:
-    """False."""
-    return False
+    """Whether a GPU can be used here, which is what clients take it to mean."""
+    return cuda.device_count() > 0
 
 
 def is_compiled_with_rocm() -> bool:

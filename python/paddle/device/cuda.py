@@ -1,14 +1,16 @@
-"""What clients ask about NVIDIA GPUs. This build uses none."""
+"""What clients ask about NVIDIA GPUs."""
+
+from paddle_ir import _core, _gpu
 
 
 def device_count() -> int:
-    """0."""
-    return 0
+    """The GPUs that can be used: 0 without a recent driver, cuBLAS and cuDNN."""
+    return _gpu.usable_count()
 
 
 def get_device_capability(device: object = None) -> tuple[int, int]:
-    """Raises ValueError, as in Paddle's CPU builds."""
-    raise ValueError("there is no GPU to describe: this build of paddle-ir has no CUDA")
+    """The compute capability, such as (8, 6). Raises ValueError if there is no such GPU."""
+    return divmod(_core.gpu.capability(_gpu.device_id(device)), 10)
 
 
 def synchronize(device: object = None) -> None:
