@@ -56,6 +56,20 @@ TEST(Json, NumbersAreExact) {
   EXPECT_EQ(outputs[2].At(0).ToDouble(), -INFINITY);
 }
 
+TEST(Json, ReadsIntegersThatHaveBeenThroughADouble) {
+  const auto read = [](const std::string& number) {
+    const std::string value = Attr("value", "1.a_intarray", '[' + number + ']');
+    const auto program = Load(File({Op("1.full_int_array", {}, {1}, {value}), Fetch(1)}));
+    return Execute(*program, {})[0].At(0);
+  };
+  EXPECT_EQ(read("9223372036854776000"), Scalar(INT64_MAX));
+  EXPECT_EQ(read("-9223372036854776000"), Scalar(INT64_MIN));
+  EXPECT_EQ(read("3.0"), Scalar(int64_t{3}));
+  for (const char* number : {"3.5", "1e19"}) {
+    EXPECT_THAT([&] { read(number); }, ThrowsMessage<FileError>(HasSubstr(number)));
+  }
+}
+
 TEST(Json, ReadsTextAsEditorsSaveIt) {
   const std::string text = File({Data(1, "x"), Fetch(1)});
   for (const char* prefix : {"\xEF\xBB\xBF", "\n", "\r\n  "}) {

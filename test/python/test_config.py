@@ -1,4 +1,5 @@
 import copy
+import json
 import pickle
 import shutil
 
@@ -45,6 +46,13 @@ def test_any_path_loads_and_is_named_in_errors(tmp_path, folder):
     (path / WEIGHTS.name).write_bytes(b"")
     with pytest.raises(RuntimeError, match=WEIGHTS.name):
         digits(Config(path))
+
+
+def test_a_program_that_an_editor_has_saved_again_loads_the_same(tmp_path):
+    program = json.loads((DIGITS / "inference.json").read_text())
+    text = json.dumps(program, indent="\t", sort_keys=True)
+    (tmp_path / "model.JSON").write_text(text + "\n", encoding="utf-8-sig", newline="\r\n")
+    check_digits(digits(inference.Config(tmp_path / "model.JSON", DIGITS / "inference.pdiparams")))
 
 
 def test_a_missing_model_is_an_error_at_once(tmp_path):

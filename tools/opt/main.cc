@@ -1,5 +1,6 @@
 // paddle-ir-opt: IR text or a model in, named passes, IR text out.
 #include <gflags/gflags.h>
+#include <strings.h>
 
 #include <filesystem>
 #include <fstream>
@@ -29,7 +30,10 @@ constexpr const char* kUsage =
 
 std::unique_ptr<Program> Read(const std::filesystem::path& path, IrContext* context) {
   if (path == "-") return Program::Parse(std::cin, context);
-  if (path.extension() == ".json" || path.extension() == ".pdmodel") {
+  const auto ends_in = [&](const char* extension) {
+    return strcasecmp(path.extension().c_str(), extension) == 0;
+  };
+  if (ends_in(".json") || ends_in(".pdmodel")) {
     std::filesystem::path weights = FLAGS_params;
     if (weights.empty()) weights = std::filesystem::path(path).replace_extension(".pdiparams");
     return ModelSource::FromFiles(path, weights).Load(context);

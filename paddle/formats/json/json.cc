@@ -5,6 +5,8 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <optional>
 #include <utility>
 
 #include "paddle/common/errors.h"
@@ -20,11 +22,10 @@ std::string_view Describe(Node::Kind kind) {
 }
 
 template <typename T>
-T Convert(std::string_view text, std::string_view expected) {
+std::optional<T> Convert(std::string_view text) {
   T number{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  PIR_REQUIRE(error == std::errc() && end == text.data() + text.size(), "expected ", expected,
-              ", not ", text.substr(0, 40));
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return number;
 }
 
@@ -43,12 +44,21 @@ std::string_view Node::String() const { return Text(Kind::kString); }
 
 int64_t Node::Int() const {
   if (kind_ == Kind::kFalse || kind_ == Kind::kTrue) return kind_ == Kind::kTrue;
-  return Convert<int64_t>(Text(Kind::kNumber), "a 64-bit integer");
+  const std::string_view text = Text(Kind::kNumber);
+  if (const auto integer = Convert<int64_t>(text)) return *integer;
+  // JavaScript and jq pass numbers through a double, which rounds a slice's open end up to 2^63.
+  const double real = Float();
+  PIR_REQUIRE(std::trunc(real) == real && std::abs(real) <= 0x1p63,
+              "expected a 64-bit integer, not ", text.substr(0, 40));
+  return real == 0x1p63 ? INT64_MAX : static_cast<int64_t>(real);
 }
 
 double Node::Float() const {
   if (kind_ == Kind::kFalse || kind_ == Kind::kTrue) return kind_ == Kind::kTrue;
-  return Convert<double>(Text(Kind::kNumber), "a 64-bit float");
+  const std::string_view text = Text(Kind::kNumber);
+  const auto real = Convert<double>(text);
+  PIR_REQUIRE(real, "the number ", text.substr(0, 40), " is out of range");
+  return *real;
 }
 
 Node::Iterator Node::begin() const {
