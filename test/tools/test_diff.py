@@ -28,6 +28,18 @@ def test_sound_runs_agree(command, modes):
     assert "FLAGS_cpu_precision" not in os.environ
 
 
+def test_the_tolerance_follows_the_precision(monkeypatch):
+    exact, rough = (
+        tools.diff(DIGITS).tolerance,
+        tools.diff(DIGITS, modes=["fp32", "int16"]).tolerance,
+    )
+    assert exact < rough
+    monkeypatch.setenv("FLAGS_cpu_precision", "int16")
+    assert tools.diff(DIGITS).tolerance == rough
+    assert tools.diff(DIGITS, modes=["reference", "fp32"]).tolerance == exact
+    assert ("FLAGS_cpu_precision", "int16") in os.environ.items()
+
+
 @pytest.mark.parametrize("rung", [0, 37, 99])
 def test_a_fault_planted_in_one_of_400_compiled_ops_is_found_from_few_tensors(rung):
     report = tools.diff(ladder("sound", 100), ladder("faulty", 100, fault=rung))
@@ -133,10 +145,22 @@ def test_the_search_finds_the_fault_in_random_graphs_with_loops(seed):
     assert len(runs) <= 8
 
 
-def test_a_fault_of_fusion_gives_the_ops_that_are_fused():
-    ops = random_graph(random.Random(0), 200)
+def chain(size):
+    ops = random_graph(random.Random(0), size)
     for i, op in enumerate(ops):
         op.inputs = ops[max(i - 1, 0) : i]
+    return ops
+
+
+def test_operands_that_agreed_in_another_run_are_looked_at_again():
+    a, b, c, d = chain(4)
+    d.inputs.append(side := chain(1)[0])
+    verdicts = iter([Verdict(d, {side}), Verdict(c, set()), Verdict(c, {b})])
+    assert search(d, {a, b, c}, lambda *_: next(verdicts)) == (c, [])
+
+
+def test_a_fault_of_fusion_gives_the_ops_that_are_fused():
+    ops = chain(200)
     fused, last = ops[120:123], ops[123]
 
     def probe(probes, suspects):

@@ -5,11 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from saved_models import HOSTILE, countdown, hostile, ladder
+from saved_models import HOSTILE, countdown, hostile, ladder, save
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
-from small_models import DIGITS, floats
+from small_models import DIGITS, Builder, floats
 
 from paddle_ir import tools
 
@@ -133,6 +133,12 @@ def test_two_thousand_ops(page):
     assert page.each("tbody tr:not(.dimmed) td:nth-child(3)") == ["leaky_relu:1903"]
     assert page.each(".chips span") == ["leaky_relu:1903"]
     assert page.selection_is_in_view()
+
+
+def test_a_model_that_computes_nothing(page):
+    model = Builder()
+    assert not page.open(save(model, "model", y=model.input("x", [1]))).instructions
+    assert page.each(".group b") == ["x", "y"]
 
 
 def test_names_from_a_model_stay_text(page):

@@ -107,7 +107,7 @@ def make_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = vars(make_parser().parse_args(arguments))
+    options = vars(make_parser().parse_args(arguments or sys.argv[1:] or ["--help"]))
     function, as_json = options.pop("function"), options.pop("json", False)
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")

@@ -15,7 +15,7 @@ import numpy as np
 from paddle_ir.tools.dumping import SavedDump, is_dump
 from paddle_ir.tools.graph import Op, Tensor, tensors_of
 from paddle_ir.tools.inputs import Array, Input, Inputs, Shapes, inputs_table
-from paddle_ir.tools.job import MODES, Job, Runner, Site
+from paddle_ir.tools.job import MODES, PRECISION_FLAG, Job, Runner, Site
 from paddle_ir.tools.locate import PathLike
 from paddle_ir.tools.numerics import distance
 from paddle_ir.tools.report import Progress, Report, figure, printable, short_label, table
@@ -126,10 +126,11 @@ def diff(
         return Diff(sides, tolerance, job.inputs, pair.all(), first, [op.label for op in suspects])
 
 
-def _default_tolerance(modes: Iterable[str], ops: Iterable[str]) -> float:
+def _default_tolerance(modes: Sequence[str], ops: Iterable[str]) -> float:
     if any("quantize" in op for op in ops):
         return TOLERANCE_QUANTISED
     has_16_bits = any(mode in MODES and MODES[mode].has_16_bits for mode in modes)
+    has_16_bits |= "optimised" in modes and os.environ.get(PRECISION_FLAG) == "int16"
     return TOLERANCE_16_BITS if has_16_bits else TOLERANCE
 
 

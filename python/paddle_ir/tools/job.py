@@ -16,6 +16,8 @@ from paddle_ir.tools.graph import Graph, Tensor
 from paddle_ir.tools.inputs import Array, Inputs, Shapes, make_feed
 from paddle_ir.tools.locate import ModelFiles, PathLike, locate
 
+PRECISION_FLAG = "FLAGS_cpu_precision"
+
 
 @dataclasses.dataclass(frozen=True)
 class Mode:
@@ -68,17 +70,16 @@ def make_config(files: ModelFiles, mode: Mode, threads: int | None) -> inference
 @contextlib.contextmanager
 def precision_of(mode: Mode) -> Iterator[None]:
     """Only the environment can ask for float32, and it is read whenever a predictor compiles."""
-    name = "FLAGS_cpu_precision"
-    before = os.environ.get(name)
+    before = os.environ.get(PRECISION_FLAG)
     if mode.cpu_precision is not None:
-        os.environ[name] = mode.cpu_precision
+        os.environ[PRECISION_FLAG] = mode.cpu_precision
     try:
         yield
     finally:
         if before is None:
-            os.environ.pop(name, None)
+            os.environ.pop(PRECISION_FLAG, None)
         else:
-            os.environ[name] = before
+            os.environ[PRECISION_FLAG] = before
 
 
 class Site(NamedTuple):
