@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <numeric>
+#include <vector>
 
 #include "paddle/kernels/cpu/simd.h"
 #include "paddle/runtime/allocator.h"
@@ -35,12 +37,12 @@ void Accumulate(int64_t bytes, const Step& step) {
 }
 
 // The best of several tries, since whatever else runs can only slow one down.
-double BestSeconds(int tries, FunctionRef<void(int64_t task, int slot)> work) {
+double BestSeconds(int tries, FunctionRef<void()> work) {
   using Clock = std::chrono::steady_clock;
   Clock::duration best = Clock::duration::max();
   for (int i = 0; i < tries; ++i) {
     const Clock::time_point start = Clock::now();
-    ParallelFor(ThreadCount(), work);
+    work();
     best = std::min(best, Clock::now() - start);
   }
   return std::chrono::duration<double>(best).count();
@@ -48,13 +50,18 @@ double BestSeconds(int tries, FunctionRef<void(int64_t task, int slot)> work) {
 
 }  // namespace
 
+// Cores share nothing here, so each is timed alone, and a late one does not lower the peak.
 double PeakFlopsPerSecond(int threads) {
   constexpr int64_t kBytes = int64_t{kSums} << 24;
   const ThreadScope scope(threads);
-  const double seconds = BestSeconds(40, [](int64_t /*task*/, int /*slot*/) {
-    Accumulate(kBytes, [](auto& sum, int64_t /*i*/) PIR_INLINE { sum = sum * 0.5f + 0.25f; });
+  std::vector<double> rates(ThreadCount());
+  ParallelFor(std::ssize(rates), [&](int64_t task, int /*slot*/) {
+    const double seconds = BestSeconds(40, [] {
+      Accumulate(kBytes, [](auto& sum, int64_t /*i*/) PIR_INLINE { sum = sum * 0.5f + 0.25f; });
+    });
+    rates[task] = 2.0 * kBytes / sizeof(float) / seconds;
   });
-  return 2.0 * kBytes / sizeof(float) * ThreadCount() / seconds;
+  return std::reduce(rates.begin(), rates.end());
 }
 
 double PeakBytesPerSecond(int64_t bytes, int threads) {
@@ -68,7 +75,7 @@ double PeakBytesPerSecond(int64_t bytes, int threads) {
   // Pages that were never written would all be the same page.
   ParallelFor(ThreadCount(),
               [&](int64_t task, int /*slot*/) { std::memset(part(task), 1, share); });
-  const double seconds = BestSeconds(laps > 1 ? 20 : 4, [&](int64_t task, int /*slot*/) {
+  const auto read = [&](int64_t task, int /*slot*/) {
     const char* data = part(task);
     for (int64_t lap = 0; lap < laps; ++lap) {
       Accumulate(share, [data]<typename V>(V& sum, int64_t i) PIR_INLINE {
@@ -77,7 +84,8 @@ double PeakBytesPerSecond(int64_t bytes, int threads) {
         sum += next;
       });
     }
-  });
+  };
+  const double seconds = BestSeconds(laps > 1 ? 20 : 4, [&] { ParallelFor(ThreadCount(), read); });
   return static_cast<double>(share * laps * ThreadCount()) / seconds;
 }
 

@@ -7,6 +7,10 @@ from pathlib import Path
 
 from small_models import Builder, tensor_type
 
+import paddle_ir as package
+
+BUILD = Path(package.__file__).parents[2]
+
 # What would do harm if it were not treated as text.
 HOSTILE = "../</script><img src=x onerror=alert(1)>\x1b[2J{script}$(x)/é"
 

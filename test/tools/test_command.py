@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from saved_models import HOSTILE, hostile, paddle_ir, save
+from saved_models import BUILD, HOSTILE, hostile, paddle_ir, save
 from small_models import DIGITS, TAGS, Builder
 
 from paddle_ir import __version__, tools
@@ -128,6 +128,22 @@ def test_the_cpu_never_stands_in_for_a_gpu(name):
     result = paddle_ir(*name.split(), DIGITS, CUDA_VISIBLE_DEVICES="")
     assert (result.returncode, result.stdout) == (2, "")
     assert "needs a GPU" in result.stderr
+
+
+def test_gpu_modes_on_the_stand_in():
+    stand_in = BUILD / "test/gpu/stand_in"
+    if not list(stand_in.glob("libcuda.so*")):
+        pytest.skip("this build has no CUDA")
+
+    def report(*arguments):
+        result = paddle_ir(*arguments, DIGITS, "--json", LD_LIBRARY_PATH=str(stand_in))
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
+    assert max(x["distance"] for x in report("diff", "-m", "fp32,gpu-fp16")["tensors"]) > 1e-5
+    profile = report("profile", "-m", "gpu", "--html", "page.html")
+    assert profile["machine"] is None
+    assert sum(x["name"].startswith("GPU ") for x in profile["instructions"]) > 1
 
 
 @pytest.mark.parametrize("name", ["inspect", "inspect --stage source", "run", "dump", "diff"])

@@ -5,12 +5,11 @@ from __future__ import annotations
 import collections
 import contextlib
 import dataclasses
-import importlib
 import os
 from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
-from paddle_ir import inference
+from paddle_ir import _core, inference
 from paddle_ir.tools import _native
 from paddle_ir.tools.graph import Graph, Tensor
 from paddle_ir.tools.inputs import Array, Inputs, Shapes, make_feed
@@ -42,7 +41,7 @@ def find_mode(name: str) -> Mode:
     if name not in MODES:
         raise ValueError(f"there is no mode named '{name}'; they are {', '.join(MODES)}")
     # A predictor would use the CPU instead, and the figures would be that one's.
-    if MODES[name].gpu and importlib.import_module("paddle.device.cuda").device_count() == 0:
+    if MODES[name].gpu and _core.gpu.device_count() == 0:
         raise RuntimeError(f"the mode {name} needs a GPU, and none can be used here")
     return MODES[name]
 

@@ -158,8 +158,10 @@ def profile(
 
 
 def _entries(runner: Runner) -> dict[int, _native.ProfileEntry]:
+    """By the key of their spans. Those of a GPU have no spans, and get a negative number."""
     plans = _native.profile_entries(runner.predictor._session).values()
-    return {entry.key: entry for entries in plans for entry in entries if entry.calls}
+    entries = enumerate(entry for entries in plans for entry in entries)
+    return {entry.key or ~index: entry for index, entry in entries if entry.calls}
 
 
 def _measure(runner: Runner, progress: Progress) -> tuple[list[float], dict[int, Instruction]]:

@@ -17,12 +17,14 @@ from paddle_ir.tools.report import shape_text, short_label
 
 FOLDER = Path(__file__).parent
 SCRIPTS = ["common", "layout", "graph", "timeline", "roofline", "table", "main"]
+SHAPE_OPS = ("shape", "shape64")
 
 
 def render(profile: dict[str, Any], graph: Graph, spans: Array) -> str:
     """`profile` is the report, in JSON's types; `spans` are in order of thread and start."""
     data = {
         **profile,
+        "op_count": sum(op.computes for op in graph.ops),
         "groups": fused_groups(graph, [x["sources"] for x in profile["instructions"]]),
         "threads_spans": [_pack(spans[spans[:, 1] == t]) for t in range(profile["threads"])],
     }
@@ -60,11 +62,17 @@ def fused_groups(graph: Graph, sources: Sequence[Sequence[str]]) -> list[dict[st
         if ops := [graph.by_label[label] for label in labels if label in graph.by_label]:
             instructions.setdefault(max(ops, key=lambda op: op.position), []).append(index)
 
+    on_data: set[Op] = set()  # The rest is arithmetic on weights and shapes, which costs nothing.
+    for op in graph.ops:
+        reads_data = any(x in on_data or x.position >= op.position for x in op.inputs)
+        if op.kind == "data" or op in instructions or (reads_data and op.kind not in SHAPE_OPS):
+            on_data.add(op)
+
     head_of: dict[Op, Op] = {}
     first_reader: dict[Op, Op] = {}
     for op in reversed(graph.ops):
-        if op not in instructions and op.computes and not op.varies:
-            continue  # Arithmetic on weights, which happens once.
+        if op.computes and op not in on_data:
+            continue
         head = first_reader.get(op, op)
         stands_alone = op in instructions or not op.computes or op.kind in ("if", "while")
         if stands_alone or head.parent is not op.parent or head.kind in ("fetch", "if", "while"):

@@ -7,7 +7,7 @@ const { instructions, groups, machine } = profile;
 
 // The first pattern that an instruction's name matches gives its colour.
 const KINDS = [
-  { name: "plain", title: "Plain kernel", pattern: /^\w+\.\w/ },
+  { name: "plain", title: "Plain kernel", pattern: /^(CPU )?\w+\.\w/ },
   { name: "winograd", title: "Winograd", pattern: /winograd/ },
   { name: "depthwise", title: "Depthwise", pattern: /depthwise/ },
   { name: "conv", title: "Convolution", pattern: /conv/ },

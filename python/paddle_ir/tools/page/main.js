@@ -21,7 +21,7 @@ function showHeading() {
     [duration(profile.run_ms), "a run"],
     gflops && [figure(gflops), "GFLOP/s"],
     gflops && machine && [percent(gflops / machine.gflops), "of float32 peak"],
-    [sum(groups, (group) => (group.role ? 0 : group.ops.length)), "source ops"],
+    [profile.op_count, "source ops"],
     [instructions.length, "instructions"],
   ];
   for (const [value, title] of figures.filter(Boolean)) {
