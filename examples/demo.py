@@ -14,6 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 from paddle import inference
 
+from paddle_ir import tools
+
 DIGITS = Path(__file__).parent / "digits"
 SHOWN_DIGITS = 5
 
@@ -28,17 +30,6 @@ def infer(predictor: inference.Predictor, feed: Arrays) -> Arrays:
     return {name: predictor.get_output_handle(name).copy_to_cpu() for name in names}
 
 
-def random_input(handle: inference.Tensor) -> NDArray[Any]:
-    """A batch of one, with 224 for an image's other dynamic extents and 16 for anything else's."""
-    declared = handle.declared_shape() or []
-    guess = 224 if len(declared) == 4 else 16
-    shape = [n if n >= 0 else guess if axis > 0 else 1 for axis, n in enumerate(declared)]
-    dtype = np.dtype(handle.type().name.lower().replace("bfloat16", "uint16"))
-    if dtype.kind != "f":
-        return np.ones(shape, dtype)
-    return np.random.default_rng(0).random(shape).astype(dtype)
-
-
 def read_digits(predictor: inference.Predictor) -> Arrays:
     with np.load(DIGITS / "held_out.npz") as held_out:
         images, labels = held_out["images"], held_out["labels"]
@@ -51,24 +42,17 @@ def read_digits(predictor: inference.Predictor) -> Arrays:
     return {"image": images}
 
 
-def run_on_noise(predictor: inference.Predictor) -> Arrays:
-    names = predictor.get_input_names()
-    feed = {name: random_input(predictor.get_input_handle(name)) for name in names}
-    for kind, arrays in (("input", feed), ("output", infer(predictor, feed))):
-        for name, array in arrays.items():
-            print(f"{kind} {name}: {array.dtype}{list(array.shape)}, starts {array.ravel()[:4]}")
-    return feed
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", help="a folder with inference.* or model.* files")
-    folder = parser.parse_args().folder
+    if folder := parser.parse_args().folder:
+        print(tools.run(folder), tools.bench(folder, seconds=1), sep="\n\n")
+        return
 
     start = time.perf_counter()
-    predictor = inference.create_predictor(inference.Config(folder or DIGITS))
+    predictor = inference.create_predictor(inference.Config(DIGITS))
     loading = time.perf_counter() - start
-    feed = run_on_noise(predictor) if folder else read_digits(predictor)
+    feed = read_digits(predictor)
 
     times: list[float] = []
     while len(times) < 100 and sum(times) < 2:

@@ -11,3 +11,4 @@ source "$(dirname "$0")/env.sh"
 tools/wheel.sh
 install_wheel .venv-demo
 .venv-demo/bin/python examples/demo.py "${model[@]}"
+echo "To inspect, profile or check a model: .venv-demo/bin/paddle-ir --help"

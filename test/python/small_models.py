@@ -1,7 +1,9 @@
 """Small models for the tests, written as PIR JSON."""
 
+import contextlib
 import json
 import re
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +51,7 @@ class Builder:
     """Values are numbers. Each result has the type of the last operand, unless one is given."""
 
     def __init__(self):
-        self.ops, self.types = [], {}
+        self.ops, self.types, self.weights = [], {}, b""
 
     def op(self, name, /, *operands, type=None, regions=(), **attributes):
         value = len(self.types) + 1
@@ -63,6 +65,20 @@ class Builder:
 
     def input(self, name, dims, dtype="float32"):
         return self.op("data", type=tensor_type(dims, dtype), name=name, shape=dims, dtype=dtype)
+
+    def weight(self, array):
+        """Of float32, with extents below 2^14. The weights file is in the order of their names."""
+        value = len(self.types) + 1
+        self.types[value] = tensor_type(list(array.shape))
+        result = {"%": value, "TT": self.types[value]}
+        self.ops.append({"#": "p", "A": [0, 1, 1, f"w{value:06}"], "O": result})
+        dims = b"".join(bytes([0x10, n & 0x7F | 0x80, n >> 7]) for n in array.shape)
+        self.weights += struct.pack("<16xi2B", 2 + len(dims), 0x08, 5) + dims + array.tobytes()
+        return value
+
+    def full(self, *shape, dtype="float32", value=1):
+        declared = tensor_type(list(shape), dtype)
+        return self.op("full", type=declared, shape=list(shape), value=value, dtype=dtype)
 
     def combine(self, values):
         return self.op(
@@ -85,7 +101,7 @@ class Builder:
         header = {"magic": "pir", "version": 3, "trainable": False}
         text = json.dumps({"base_code": header, "program": {"regions": [region(self.ops)]}})
         config = inference.Config()
-        config.set_model_buffer(text.encode(), len(text), b"", 0)
+        config.set_model_buffer(text.encode(), len(text), self.weights, len(self.weights))
         return config
 
     def predictor(self, **outputs):
@@ -153,3 +169,12 @@ def check_digits(predictor):
 def megabytes(key):
     """A figure of this process's memory, such as VmRSS."""
     return int(re.search(rf"{key}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+
+@contextlib.contextmanager
+def peak_growth(below):
+    """Asserts that resident memory never grows by that many megabytes."""
+    Path("/proc/self/clear_refs").write_text("5")  # Restarts the high-water mark.
+    before = megabytes("VmRSS")
+    yield
+    assert megabytes("VmHWM") - before < below

@@ -3,17 +3,10 @@
 Each model is a function of a builder and an input `x` of shape [?, 4].
 """
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from paddle import inference
-from small_models import Builder, infer, megabytes, tensor_type
-
-
-def constant(model, *shape, dtype="float32", value=1):
-    declared = tensor_type([-1] * len(shape), dtype)
-    return model.op("full", type=declared, shape=list(shape), value=value, dtype=dtype)
+from small_models import Builder, infer, peak_growth
 
 
 def concat(model, values):
@@ -21,7 +14,7 @@ def concat(model, values):
 
 
 def doubling_constant(model, x):
-    y = constant(model, 1, 4)
+    y = model.full(1, 4)
     for _ in range(29):
         y = concat(model, [y, y])
     return model.op("add", x, y)
@@ -29,12 +22,12 @@ def doubling_constant(model, x):
 
 def many_large_constants(model, x):
     for value in range(2000):
-        x = model.op("maximum", model.op("relu", x), constant(model, 1 << 16, 4, value=value))
+        x = model.op("maximum", model.op("relu", x), model.full(1 << 16, 4, value=value))
     return x
 
 
 def costly_constant(model, x):
-    image = constant(model, 1, 1, 512, 512)
+    image = model.full(1, 1, 512, 512)
     return model.op("add", x, model.op("conv2d", image, image, paddings=[255, 255]))
 
 
@@ -83,7 +76,7 @@ def many_wide_concats(model, x):
 
 def nested_loops(model, x, depth=47):
     """The carried shape changes, so each body is traced more than once."""
-    never = constant(model, 1, dtype="bool", value=0)
+    never = model.full(1, dtype="bool", value=0)
     if depth == 0:
         return concat(model, [x, x])
     return model.loop(never, x, lambda carried: (never, nested_loops(model, carried, depth - 1)))
@@ -92,10 +85,8 @@ def nested_loops(model, x, depth=47):
 def load(build):
     model = Builder()
     config = model.config(out=build(model, model.input("x", [-1, 4])))
-    Path("/proc/self/clear_refs").write_text("5")  # Restarts the high-water mark.
-    before = megabytes("VmRSS")
-    predictor = inference.create_predictor(config)
-    assert megabytes("VmHWM") - before < 500
+    with peak_growth(below=500):
+        predictor = inference.create_predictor(config)
     return config, predictor
 
 
