@@ -274,9 +274,12 @@ class ProductEmitter {
       for (size_t i = 0; i < inputs.size(); ++i) {
         const Val x0 = input(i, k * 2, 0);
         const Val x1 = input(i, k * 2, 1);
+        Val a = x0;
+        Val b = x1;
         for (size_t j = 0; j < width; ++j) {
-          Val& sum = sums[i * width + j];
-          sum = dot(AddWords(operands_, x0, w1[j]), AddWords(operands_, x1, w0[j]), sum);
+          a = AddWords(operands_, tile_.differences ? a : x0, w1[j]);
+          b = AddWords(operands_, tile_.differences ? b : x1, w0[j]);
+          sums[i * width + j] = dot(a, b, sums[i * width + j]);
         }
       }
       update(k, 2 * steps_, row(k * 3, 2), dot);

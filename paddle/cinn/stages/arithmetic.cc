@@ -13,7 +13,6 @@ namespace {
 
 // The time of a paired product over that of a plain one, measured on Zen 5.
 constexpr double kPairedTime = 0.73;
-constexpr double kPairedTimeWithFewRegisters = 0.82;
 // With fewer points the weights arrive too slowly to keep even the multipliers busy.
 constexpr double kMinPairedPoints = 24;
 // A layer that takes less than this is not worth any loss of precision.
@@ -36,8 +35,7 @@ class Estimator {
     const double words = depth_ / arithmetic.per_word();
     const auto whole = static_cast<double>(DivideUp(columns_, target_.lanes));
     const double filled = static_cast<double>(columns_) / target_.lanes;
-    const double paired = target_.registers >= 32 ? kPairedTime : kPairedTimeWithFewRegisters;
-    double point = words / 2 * (arithmetic.paired ? whole * paired : filled);
+    double point = words / 2 * (arithmetic.paired ? whole * kPairedTime : filled);
     if (arithmetic.balanced) point += 3 * depth_ / target_.lanes + 20. + 1.5 * whole;
     const double fetch = 4 * words * static_cast<double>(columns_) * cost::kByteFromL3;
     return std::max(point * points_, fetch);

@@ -79,7 +79,7 @@ std::ostream& operator<<(std::ostream& os, const Stage& stage) {
   os.precision(std::numeric_limits<double>::max_digits10);
   os << stage.domain << " folding " << stage.folded << (stage.folds_lanes ? " across lanes" : "")
      << ", tile " << stage.tile.points << 'x' << stage.tile.vectors << 'x' << stage.tile.depth_lanes
-     << " of " << stage.tile.columns << ": ";
+     << " of " << stage.tile.columns << (stage.tile.differences ? " by differences" : "") << ": ";
   std::visit(AnchorPrinter{os}, stage.anchor);
   if (const std::optional<Window>& w = stage.window) {
     os << "\n  window " << w->taps << " strides " << w->strides << " dilations " << w->dilations

@@ -120,6 +120,9 @@ struct Tile {
   int depth_lanes = 1;
   // The columns of a panel.
   int64_t columns = 0;
+  // For a paired product: each vector of a pair's weights is stored less the one before, so that
+  // `x + w` is carried along in one register.
+  bool differences = false;
 };
 
 struct Stage {

@@ -73,7 +73,9 @@ Tile ChooseProductTile(const Stage& stage, const Product& product, const Target&
         const auto results = static_cast<double>(points * DivideUp(vectors, shared));
         return steps * step + results * (finish + 2 * std::countr_zero<unsigned>(shared)) + 10;
       };
-      const int64_t spare = target.registers - vectors - SpareRegisters(product, target);
+      // Before AVX-512, a mask takes a vector register.
+      const int64_t masks = columns.is_constant() || target.registers >= 32 ? 0 : vectors;
+      const int64_t spare = target.registers - vectors - masks - SpareRegisters(product, target);
       for (int64_t points = 1;
            points <= std::min(spare / vectors, fixed_stride ? kMaxTilePoints : 6); ++points) {
         const double total = static_cast<double>(DivideUp(all, vectors)) *
@@ -91,6 +93,8 @@ Tile ChooseProductTile(const Stage& stage, const Product& product, const Target&
 // A step of three terms takes a cycle for each sum, if there are registers for its operands.
 Tile ChoosePairedTile(const Stage& stage, const Product& product, const Target& target) {
   const int64_t columns = stage.columns().value() / product.groups;
+  // Differences round a little more, but 8 sums are too few to keep the multipliers busy.
+  const bool differences = target.registers < 32;
   Tile best;
   double fewest = HUGE_VAL;
   for (int vectors = 2; vectors <= std::min<int64_t>(3, DivideUp(columns, target.lanes));
@@ -99,14 +103,15 @@ Tile ChoosePairedTile(const Stage& stage, const Product& product, const Target& 
       const double loads = 3.0 * (points + vectors);
       return std::max({1.0 * points * vectors, loads / 2, 2 * kLatency}) + loads / 32 + 0.5;
     };
-    const int spare = target.registers - 4 - 2 * vectors;
+    const int spare = target.registers - (differences ? 2 : 4) - 2 * vectors;
     // Larger tiles are no faster, and leave longer remainders.
     for (int points = 1; points <= std::min(spare, vectors == 2 ? 16 : 18) / vectors; ++points) {
       const double total = static_cast<double>(DivideUp(columns, int64_t{vectors} * target.lanes)) *
                            CyclesPerPoint(RowLength(stage), points, cycles(points), cycles(1));
       if (total >= fewest) continue;
       fewest = total;
-      best = {points, vectors, 1, std::min<int64_t>(int64_t{vectors} * target.lanes, columns)};
+      best = {points, vectors, 1, std::min<int64_t>(int64_t{vectors} * target.lanes, columns),
+              differences};
     }
   }
   return best;
@@ -138,6 +143,16 @@ Tile ChooseStencilTile(const Stage& stage, const Target& target) {
   return {
       static_cast<int>(best), 1, 1,
       std::clamp<int64_t>(columns.is_constant() ? columns.value() : target.lanes, 1, target.lanes)};
+}
+
+void TakeDifferences(const Product& product, std::span<float> row, size_t lanes) {
+  for (size_t i = row.size(); i-- > lanes;) {
+    const auto a = std::bit_cast<uint32_t>(row[i]);
+    const auto b = std::bit_cast<uint32_t>(row[i - lanes]);
+    row[i] = product.arithmetic.operands == DataType::kFloat32
+                 ? row[i] - row[i - lanes]
+                 : std::bit_cast<float>(((a - b) & 0xffff) | ((a >> 16) - (b >> 16)) << 16);
+  }
 }
 
 }  // namespace
@@ -187,6 +202,8 @@ Tensor PackWeights(const Stage& stage, const Target& target, const float* weight
               to[i] = from[i % tile.depth_lanes * row_stride + i / tile.depth_lanes];
             }
             std::fill(to + tile.columns * tile.depth_lanes, to + width, 0.0F);
+            if (tile.differences && step % 3 != 2 && step < steps / 3 * 3)
+              TakeDifferences(std::get<Product>(stage.anchor), {to, to + width}, target.lanes);
           }
         }
       });
