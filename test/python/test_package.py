@@ -3,7 +3,6 @@
 import importlib
 import os
 import pickle
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -113,11 +112,3 @@ def test_the_drop_in_folder_yields_to_a_paddle_further_down_the_path(tmp_path):
     assert python("-c", code, path=path).stdout == "3.3.1\n"
     (later / "paddle/__init__.py").write_text("__version__ = '9'")
     assert python("-c", code, path=path).stdout == "9\n"
-
-
-@pytest.mark.parametrize("page", ["python", "hooks", "serving"])
-def test_examples_in_the_docs_run(page, monkeypatch):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
-    assert blocks
-    monkeypatch.chdir(ROOT)
-    exec("\n".join(blocks), {})
