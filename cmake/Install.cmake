@@ -27,6 +27,8 @@ install(TARGETS paddle_inference EXPORT PaddleIR
         FILE_SET HEADERS COMPONENT cpp
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
+install(TARGETS paddle_codegen LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT cpp)
+
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/PaddleIR)
 install(EXPORT PaddleIR NAMESPACE PaddleIR:: FILE PaddleIRConfig.cmake
         DESTINATION ${package_dir} COMPONENT cpp)

@@ -8,12 +8,24 @@ function(paddle_library name)
   target_link_libraries(${name} PUBLIC ${ARG_DEPS} PRIVATE ${ARG_PRIVATE_DEPS})
 endfunction()
 
+# paddle_loads_codegen(<shared library or module>)
+# Puts a link to libpaddle_codegen.so beside it, where it will look.
+function(paddle_loads_codegen target)
+  add_dependencies(${target} paddle_codegen)
+  add_custom_command(TARGET ${target} POST_BUILD
+                     COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:paddle_codegen>
+                             $<TARGET_FILE_DIR:${target}>/$<TARGET_FILE_NAME:paddle_codegen>)
+endfunction()
+
 # paddle_test(<name> <dependency>...)
 # One GoogleTest program of every .cc file in the current folder.
 function(paddle_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
   add_executable(${name} ${sources})
   target_compile_options(${name} PRIVATE -O0)  # Tests take longer to optimise than to run.
+  if(paddle_engine IN_LIST ARGN)
+    target_link_libraries(${name} PRIVATE paddle_emitters)
+  endif()
   target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()

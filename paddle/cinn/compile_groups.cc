@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "paddle/cinn/code_cache.h"
-#include "paddle/cinn/codegen/assemble.h"
+#include "paddle/cinn/generator.h"
 #include "paddle/cinn/stages/build_stages.h"
 #include "paddle/cinn/stages/schedule.h"
 #include "paddle/common/logging.h"
@@ -42,14 +42,16 @@ class Library {
       kernel.image = cache.Load(*kernel.key).value_or("");
       if (kernel.image.empty()) missing.push_back(&kernel);
     }
+    const std::shared_ptr<const Generator> generator =
+        !missing.empty() || IsLogged(3) ? Generator::Open() : nullptr;
     ParallelFor(std::ssize(missing), [&](int64_t i, int /*slot*/) {
-      missing[i]->image = Assemble(*missing[i]->stage, options_.target);
+      missing[i]->image = generator->Assemble(*missing[i]->stage, options_.target);
       cache.Store(*missing[i]->key, missing[i]->image);
     });
     if (!missing.empty()) cache.Trim();
     for (const Kernel& kernel : kernels_) {
       PIR_VLOG(2, kernel.stage->name, ": ", *kernel.key);
-      PIR_VLOG(3, AssemblyText(*kernel.stage, options_.target));
+      PIR_VLOG(3, generator->AssemblyText(*kernel.stage, options_.target));
     }
     return Load();
   }
@@ -137,6 +139,7 @@ void CompileGroups(Program& program, const CompileOptions& options) {
     job.group->ReplaceAllUsesWith(kernel->results());
     job.group->Erase();
   }
+  TrimHeap();
 }
 
 }  // namespace pir::cinn

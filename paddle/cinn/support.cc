@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "paddle/cinn/codegen/scalar_math.h"
 #include "paddle/dialect/op/attributes.h"
 #include "paddle/dialect/op/generated_op.h"
 #include "paddle/dialect/op/type_tracer.h"
@@ -108,6 +107,45 @@ class Checker : public TypeTracer {
 };
 
 }  // namespace
+
+bool CanEmit(ScalarOp fn, DataType dtype) {
+  using enum ScalarOp;
+  if (IsHalf(dtype) || IsComplex(dtype)) return false;
+  switch (fn) {
+    case kExp:
+    case kLog:
+    case kTanh:
+    case kErf:
+      return dtype == DataType::kFloat32;
+    case kFloorDiv:
+    case kRem:
+      return IsInteger(dtype);
+    case kNeg:
+    case kAbs:
+    case kFloor:
+    case kCeil:
+    case kRound:
+    case kTrunc:
+    case kSqrt:
+    case kNot:
+    case kAdd:
+    case kSub:
+    case kMul:
+    case kDiv:
+    case kMax:
+    case kMin:
+    case kAnd:
+    case kOr:
+    case kXor:
+    case kEqual:
+    case kLess:
+    case kLessEqual:
+    case kSelect:
+      return true;
+    default:
+      return false;
+  }
+}
 
 Support OpFilter::Admits(const Operation& op) const {
   const auto lists = [&](const auto& names) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "paddle/ir/operation.h"
+#include "paddle/kernels/scalar_op.h"
 
 namespace pir::cinn {
 
@@ -34,5 +35,8 @@ struct CompatibleInfo {
   // Having a name of its own has no bearing on whether an op is supported.
   static std::string_view OpName(const Operation& op);
 };
+
+// Whether there is generated code for `fn` on operands of `dtype`.
+bool CanEmit(ScalarOp fn, DataType dtype);
 
 }  // namespace pir::cinn

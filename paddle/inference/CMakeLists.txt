@@ -6,9 +6,10 @@ target_link_libraries(paddle_engine PUBLIC paddle_formats paddle_lowering paddle
 set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS
                                                   PADDLE_IR_VERSION="${PROJECT_VERSION}")
 
-# libpaddle_inference: the C++ API. It holds everything else, and exports only its own names.
+# libpaddle_inference: the C++ API. It holds all but the code generator, and exports only its own names.
 add_library(paddle_inference SHARED api/config.cc api/predictor.cc)
 target_link_libraries(paddle_inference PRIVATE paddle_engine)
+paddle_loads_codegen(paddle_inference)
 target_link_options(paddle_inference PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 target_sources(paddle_inference PUBLIC FILE_SET HEADERS BASE_DIRS include FILES

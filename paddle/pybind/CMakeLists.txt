@@ -17,8 +17,8 @@ file(GLOB bindings CONFIGURE_DEPENDS *.cc)
 Python_add_library(paddle_python MODULE WITH_SOABI ${bindings})
 target_include_directories(paddle_python SYSTEM PRIVATE ${pybind11_include})
 target_link_libraries(paddle_python PRIVATE paddle_engine)
-# Exporting nothing else lets our LLVM live in one process with any other.
-target_link_options(paddle_python PRIVATE LINKER:--wrap=arc4random
+paddle_loads_codegen(paddle_python)
+target_link_options(paddle_python PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # <build>/python is the whole package, made of links to the sources, for use as PYTHONPATH.
@@ -36,7 +36,7 @@ file(CREATE_LINK ${sources} ${staged}/paddle_ir/dropin SYMBOLIC)
 
 # In a wheel, `paddle` lies in a folder of its own, so that it never overwrites a real Paddle.
 if(SKBUILD)
-  install(TARGETS paddle_python LIBRARY DESTINATION paddle_ir COMPONENT python)
+  install(TARGETS paddle_python paddle_codegen LIBRARY DESTINATION paddle_ir COMPONENT python)
   install(DIRECTORY ${sources}/paddle DESTINATION paddle_ir/dropin COMPONENT python
           PATTERN __pycache__ EXCLUDE)
   install(FILES ${sources}/paddle_ir.pth DESTINATION . COMPONENT python)

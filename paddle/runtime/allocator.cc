@@ -1,5 +1,6 @@
 #include "paddle/runtime/allocator.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -29,7 +30,7 @@ constexpr bool kHeapOnly = false;
 constexpr size_t kPage = 64 << 10;  // A multiple of the page size of every supported system.
 constexpr size_t kHugePage = 2 << 20;
 // Enough for the copies of one large layer.
-constexpr size_t kMaxRecycledBytes = 32 << 20;
+constexpr size_t kMaxRecycledBytes = 16 << 20;
 constexpr size_t kMaxRecycledBlocks = 16;
 
 constexpr size_t RoundDown(size_t n, size_t unit) { return n / unit * unit; }
@@ -292,6 +293,8 @@ size_t Arena::Shrink(size_t keep) { return pool_->Shrink(keep); }
 ArenaScope::ArenaScope(Arena* arena) : previous_(std::exchange(current_arena, arena)) {}
 
 ArenaScope::~ArenaScope() { current_arena = previous_; }
+
+void TrimHeap() { malloc_trim(0); }
 
 RecycleScope::RecycleScope() {
   blocks_.reserve(kMaxRecycledBlocks + 1);  // So that Keep never allocates.

@@ -14,6 +14,9 @@ inline constexpr size_t kAlignment = 64;
 // Throws std::bad_alloc.
 std::shared_ptr<void> Allocate(size_t bytes);
 
+// Gives the free pages of the C library's heap back to the system. Compiling leaves megabytes.
+void TrimHeap();
+
 // Memory that is reused from one run to the next, so that a steady run touches no new page. A
 // released block is free for the next request at once. Blocks may outlive the arena, and may be
 // released on any thread.

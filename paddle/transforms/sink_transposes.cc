@@ -68,7 +68,8 @@ Order WithUnitAxes(Order result, int64_t rank) {
 }
 
 // The orders of a reshape's operand and result that are closest to `order`. Axes that it joins have
-// to lie together, and go where the first of them lay; or last, if one did, so that vectors stay whole.
+// to lie together, and go where the first of them lay; or last, if one did, so that vectors stay
+// whole.
 std::pair<Order, Order> ReshapeOrders(const Shape& from, const Shape& to, const Order& order) {
   const Ints position = Inverse(order);
   std::vector<prim::ReshapeGroup> groups = prim::ReshapeGroups(from, to);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cfloat>
 
+#include "paddle/cinn/support.h"
 #include "test/cinn/compiler_test.h"
 
 namespace pir {

@@ -9,7 +9,7 @@ foreach(fuzzer IN ITEMS json_program legacy_program weights ir_text run)
   add_executable(fuzz_${fuzzer} ${fuzzer}.cc)
   target_link_libraries(fuzz_${fuzzer} PRIVATE fuzz_edits)
 endforeach()
-target_link_libraries(fuzz_run PRIVATE paddle_engine)
+target_link_libraries(fuzz_run PRIVATE paddle_engine paddle_emitters)
 
 # The fuzzers spend their time in these. The rest would take far longer to optimise than to run.
 foreach(library IN ITEMS paddle_common paddle_ir paddle_shape paddle_formats)

@@ -25,8 +25,10 @@ def main(wheel):
     assert all(top.startswith("paddle_ir") for top in tops), tops
     assert Path(paddle.__file__).parents[1] == Path(_core.__file__).with_name("dropin")
 
-    exported = output("nm", "--dynamic", "--defined-only", "--just-symbols", _core.__file__)
-    assert exported.split() == ["PyInit__core"], exported
+    generator = Path(_core.__file__).with_name("libpaddle_codegen.so")
+    for library, entry in [(_core.__file__, "PyInit__core"), (generator, "PaddleIrGenerator")]:
+        exported = output("nm", "--dynamic", "--defined-only", "--just-symbols", library)
+        assert exported.split() == [entry], exported
     print(f"{wheel.name}: {wheel.stat().st_size / 1e6:.1f} MB")
 
 

@@ -1,5 +1,4 @@
-#include "paddle/cinn/codegen/assemble.h"
-
+// The Generator: from a stage, through LLVM, to code.
 #include <llvm/ExecutionEngine/RuntimeDyld.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
@@ -10,8 +9,11 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include <mutex>
+#include <stdexcept>
 
 #include "paddle/cinn/codegen/emit.h"
+#include "paddle/cinn/generator.h"
+#include "paddle/cinn/generator_id.h"
 #include "paddle/cinn/gpu/codegen/emit_kernel.h"
 
 namespace pir::cinn {
@@ -123,9 +125,7 @@ T Unwrap(llvm::Expected<T> expected) {
   return std::move(*expected);
 }
 
-}  // namespace
-
-Image Assemble(const Stage& kernel, const Target& target) {
+Image Link(const Stage& kernel, const Target& target) {
   const std::string bytes = Generate(kernel, target, llvm::CodeGenFileType::ObjectFile);
   const auto object = Unwrap(llvm::object::ObjectFile::createObjectFile({bytes, "stage"}));
   for (const llvm::object::SymbolRef& symbol : object->symbols()) {
@@ -143,15 +143,40 @@ Image Assemble(const Stage& kernel, const Target& target) {
   return memory.image();
 }
 
-std::string AssemblyText(const Stage& kernel, const Target& target) {
-  return Generate(kernel, target, llvm::CodeGenFileType::AssemblyFile);
+// Our own exceptions would point into this library after it has been unloaded.
+std::string WithStandardErrors(FunctionRef<std::string()> generate) {
+  try {
+    return generate();
+  } catch (const Error& error) {
+    throw std::runtime_error(error.what());
+  }
 }
 
-std::string AssemblePtx(const KernelPlan& plan) {
-  const Function function(kGpuTarget);
-  EmitKernel(plan, function);
-  return Generate(function, kGpuTarget, llvm::CodeGenFileType::AssemblyFile,
-                  plan.stages[0].stage.name);
+class LlvmGenerator final : public Generator {
+  Image Assemble(const Stage& kernel, const Target& target) const override {
+    return WithStandardErrors([&] { return Link(kernel, target); });
+  }
+
+  std::string AssemblyText(const Stage& kernel, const Target& target) const override {
+    return WithStandardErrors(
+        [&] { return Generate(kernel, target, llvm::CodeGenFileType::AssemblyFile); });
+  }
+
+  std::string AssemblePtx(const KernelPlan& plan) const override {
+    return WithStandardErrors([&] {
+      const Function function(kGpuTarget);
+      EmitKernel(plan, function);
+      return Generate(function, kGpuTarget, llvm::CodeGenFileType::AssemblyFile,
+                      plan.stages[0].stage.name);
+    });
+  }
+};
+
+}  // namespace
+
+const Generator* PaddleIrGenerator(const char* id) {
+  static const LlvmGenerator generator;
+  return std::string_view(id) == kGeneratorId ? &generator : nullptr;
 }
 
 }  // namespace pir::cinn

@@ -119,44 +119,6 @@ std::pair<int64_t, int64_t> IntegerRange(DataType dtype) {
 
 }  // namespace
 
-bool CanEmit(ScalarOp fn, DataType dtype) {
-  if (IsHalf(dtype) || IsComplex(dtype)) return false;
-  switch (fn) {
-    case kExp:
-    case kLog:
-    case kTanh:
-    case kErf:
-      return dtype == kFloat;
-    case kFloorDiv:
-    case kRem:
-      return IsInteger(dtype);
-    case kNeg:
-    case kAbs:
-    case kFloor:
-    case kCeil:
-    case kRound:
-    case kTrunc:
-    case kSqrt:
-    case kNot:
-    case kAdd:
-    case kSub:
-    case kMul:
-    case kDiv:
-    case kMax:
-    case kMin:
-    case kAnd:
-    case kOr:
-    case kXor:
-    case kEqual:
-    case kLess:
-    case kLessEqual:
-    case kSelect:
-      return true;
-    default:
-      return false;
-  }
-}
-
 Val EmitScalarOp(ScalarOp fn, const Vals& operands, const Target& target) {
   const Val& a = operands.front();
   const Val& b = operands.back();

@@ -6,10 +6,7 @@
 
 namespace pir::cinn {
 
-// Whether EmitScalarOp has `fn` for operands of `dtype`.
-bool CanEmit(ScalarOp fn, DataType dtype);
-
-// An integer divisor must not be zero.
+// For the functions that CanEmit admits. An integer divisor must not be zero.
 Val EmitScalarOp(ScalarOp fn, const Vals& operands, const Target& target);
 
 // As prim.cast defines it.

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <mutex>
 
 #include "paddle/cinn/code_cache.h"
-#include "paddle/cinn/codegen/assemble.h"
+#include "paddle/cinn/generator.h"
 #include "paddle/cinn/gpu/folding.h"
 #include "paddle/cinn/gpu/mapping.h"
 #include "paddle/cinn/stages/build_stages.h"
@@ -46,7 +47,8 @@ class Library {
       auto& [key, module] = *entries[missing[i]];
       std::optional<std::string> ptx = cache_.Load(key);
       if (!ptx) {
-        cache_.Store(key, ptx.emplace(AssemblePtx(plans[missing[i]])));
+        std::call_once(opened_, [&] { generator_ = Generator::Open(); });
+        cache_.Store(key, ptx.emplace(generator_->AssemblePtx(plans[missing[i]])));
         has_stored_ = true;
       }
       PIR_VLOG(2, key);
@@ -69,6 +71,8 @@ class Library {
   const CodeCache cache_;
   Modules modules_;
   std::atomic<bool> has_stored_ = false;
+  std::once_flag opened_;
+  std::shared_ptr<const Generator> generator_;
 };
 
 // Not negative where the products that were taken for small ones still are, on the whole.
