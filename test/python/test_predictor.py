@@ -226,6 +226,8 @@ def test_memory_is_flat_over_thousands_of_shapes():
             infer(predictor, image=np.ones((batch, 1, height, width), np.float32))
         return megabytes("VmRSS")
 
-    before = after([(4, 64, 64), *random.integers([1, 8, 8], [5, 65, 65], (200, 3))])
-    assert after(random.integers([1, 8, 8], [5, 65, 65], (4000, 3))) - before < 2
-    assert predictor.fallback_count() == 0
+        after([(4, 64, 64)])
+    sizes = [after(random.integers([1, 8, 8], [5, 65, 65], (1000, 3))) for _ in range(6)]
+    # A leak grows in every round. The system may turn small pages into a huge one in any one.
+    assert np.median(np.diff(sizes)) < 0.25
+assert predictor.fallback_count() == 0
