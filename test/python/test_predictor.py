@@ -11,6 +11,7 @@ from paddle import inference
 from small_models import (
     DIGITS,
     TAGS,
+    Builder,
     answer,
     check_digits,
     difference,
@@ -20,6 +21,7 @@ from small_models import (
     identity,
     infer,
     megabytes,
+    peak_growth,
 )
 
 
@@ -226,8 +228,23 @@ def test_memory_is_flat_over_thousands_of_shapes():
             infer(predictor, image=np.ones((batch, 1, height, width), np.float32))
         return megabytes("VmRSS")
 
-        after([(4, 64, 64)])
+    after([(4, 64, 64)])
     sizes = [after(random.integers([1, 8, 8], [5, 65, 65], (1000, 3))) for _ in range(6)]
     # A leak grows in every round. The system may turn small pages into a huge one in any one.
     assert np.median(np.diff(sizes)) < 0.25
-assert predictor.fallback_count() == 0
+    assert predictor.fallback_count() == 0
+
+
+def test_a_large_filter_needs_no_copy_of_a_large_image():
+    """In Winograd's domain, this image would take 400 MB."""
+    model = Builder()
+    filters = np.random.default_rng(0).random((64, 256, 9, 9), np.float32)
+    image = model.op(
+        "relu", model.op("tile", model.input("x", [1, 1, -1, -1]), repeat_times=[256, 1, 1])
+    )
+    predictor = model.predictor(
+        out=model.op("conv2d", image, model.weight(filters), paddings=[4, 4])
+    )
+    with peak_growth(below=250):
+        out = infer(predictor, x=np.ones((1, 1, 320, 320), np.float32))
+    np.testing.assert_allclose(out[0, :, 100, 100], filters.sum((1, 2, 3)), 1e-4)

@@ -184,8 +184,9 @@ class ChainPlanner {
       rings += link.ring_bytes;
       // Overflowing L2 by much is worth it only to keep a large tensor out of main memory.
       const bool large = link.whole_bytes > caches.l3 / 4 && link.ring_bytes < link.whole_bytes / 4;
-      if (!link.possible || weights > caches.l3 / 4 || (weights + rings > 2 * caches.l2 && !large))
-        break;
+      // Overflowing L3 with weights is worth it only where the tensor dwarfs them.
+      const bool heavy = weights > caches.l3 / 4 && !(large && link.whole_bytes > 16 * weights);
+      if (!link.possible || heavy || (weights + rings > 2 * caches.l2 && !large)) break;
 
       const double bytes = static_cast<double>(link.whole_bytes) / threads_;
       const double traffic = link.whole_bytes / threads_ < caches.l2 / 4
