@@ -5,6 +5,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -22,6 +23,9 @@ namespace {
 std::unique_ptr<llvm::TargetMachine> MakeMachine(const Target& target) {
   static std::once_flag registered;
   std::call_once(registered, [] {
+    // Loop strength reduction would take 40% of the time to compile, and gains nothing on addresses
+    // that are written as these are. This copy of LLVM is ours alone, and so are its options.
+    llvm::cl::getRegisteredOptions().lookup("disable-lsr")->addOccurrence(0, "disable-lsr", "true");
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
     LLVMInitializeNVPTXTargetInfo();
