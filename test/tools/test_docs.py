@@ -13,12 +13,11 @@ import hub_server
 import numpy as np
 import paddle
 import pytest
+from saved_models import BUILD
 from small_models import DIGITS, ROOT
 
-import paddle_ir
-
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-BUILD = Path(paddle_ir.__file__).parents[2]
+
 
 # What is run here. Nothing else is, since a new command might install or build something.
 RUN = r"(\w+=\S+ )*(paddle-ir|build/paddle-ir-opt|python -m paddle_ir|pytest test/ops -k) "
