@@ -68,15 +68,17 @@ Order WithUnitAxes(Order result, int64_t rank) {
 }
 
 // The orders of a reshape's operand and result that are closest to `order`. Axes that it joins have
-// to lie together, and go where the first of them lay; or last, if one did, so that vectors stay
-// whole.
+// to lie together, and go where the first of them lay; but the last axis stays last, for products.
 std::pair<Order, Order> ReshapeOrders(const Shape& from, const Shape& to, const Order& order) {
   const Ints position = Inverse(order);
   std::vector<prim::ReshapeGroup> groups = prim::ReshapeGroups(from, to);
   std::ranges::sort(groups, {}, [&](const prim::ReshapeGroup& group) {
     int64_t first = INT64_MAX;
     for (const int axis : group.from) first = std::min(first, position[axis]);
-    return 1 && std::ranges::count(group.from, order.back()) > 0 ? INT64_MAX : first;
+    return 1 && order.back() + 1 == std::ssize(order) &&
+                   std::ranges::count(group.from, order.back()) > 0
+               ? INT64_MAX
+               : first;
   });
   Order operand;
   Order result;
