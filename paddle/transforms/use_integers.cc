@@ -120,6 +120,19 @@ Var MoveLike(const Operation& op, const Var& x) {
   return nd::Reshape(x, ShapeOf(op.result(0)));
 }
 
+// x * factor, without another multiplication if `x` is gated, as by hardswish or squeeze-excite.
+Var Scaled(Value x, double factor, int depth = 5) {
+  if (depth == 0 || !x.HasOneUse()) return VarOf(x) * factor;
+  if (const auto scale = WithNumber::Of(x, kMul)) return VarOf(scale->x) * (scale->number * factor);
+  for (const ScalarOp fn : {kAdd, kMax, kMin}) {
+    if (const auto op = WithNumber::Of(x, fn))
+      return nd::Map(fn, {Scaled(op->x, factor, depth - 1), op->number * factor});
+  }
+  const std::vector<Value> gated = OperandsOf(x, kMul);
+  const bool is_gated = !gated.empty() && WithNumber::Of(gated[1], kMin);
+  return is_gated ? VarOf(gated[0]) * Scaled(gated[1], factor, depth - 1) : VarOf(x) * factor;
+}
+
 // Bytes are cheaper to move than floats, so each part is quantised where it is made.
 Var Quantised(Value x, const Quantiser& q, DataType dtype) {
   const Operation* op = x.HasOneUse() ? x.defining_op() : nullptr;
@@ -129,7 +142,7 @@ Var Quantised(Value x, const Quantiser& q, DataType dtype) {
     for (const Value part : concat.xs()) parts.push_back(Quantised(part, q, dtype));
     return nd::Concat(parts, concat.axis());
   }
-  return nd::Cast(nd::Round(nd::Clamp(VarOf(x) * q.factor, q.low, q.high)), dtype);
+  return nd::Cast(nd::Round(nd::Clamp(Scaled(x, q.factor), q.low, q.high)), dtype);
 }
 
 // Whether the value's last bit is uncertain, as it is anywhere downstream of a layer.

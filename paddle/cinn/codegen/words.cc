@@ -28,7 +28,9 @@ Val Dot(DataType operands, const Val& x, const Val& w, const Val& sum, const Tar
   const char* name = lanes == 16  ? "x86.avx512.pmaddw.d.512"
                      : lanes == 8 ? "x86.avx2.pmadd.wd"
                                   : "x86.sse2.pmadd.wd";
-  return sum + Intrinsic(name, {Halves(x, lanes), Halves(w, lanes)}, kWord);
+  // Integer additions may be reordered, and LLVM would keep every product until the last is known.
+  const Val result = sum + Intrinsic(name, {Halves(x, lanes), Halves(w, lanes)}, kWord);
+  return InPlace(result, result, result);
 }
 
 Val AddWords(DataType operands, const Val& a, const Val& b) {
