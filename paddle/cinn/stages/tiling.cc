@@ -15,6 +15,10 @@ namespace {
 constexpr double kLatency = 4;
 constexpr double kCyclesPerVectorFromL2 = 1.5;
 constexpr int64_t kMaxTilePoints = 16;
+// Up to this depth, a smaller tile lets the core run its epilogue beside the next tile's
+// multiplies.
+constexpr double kShallowSteps = 64;
+constexpr int64_t kMaxShallowSums = 18;
 constexpr int64_t kMapPanelVectors = 4;
 
 int64_t Groups(const Stage& stage) {
@@ -66,18 +70,20 @@ Tile ChooseProductTile(const Stage& stage, const Product& product, const Target&
     for (int64_t vectors = shared > 1 ? all : 1; vectors <= std::min<int64_t>(all, 8); ++vectors) {
       const bool in_l1 = steps * static_cast<double>(vectors * target.lanes * 4) <= 24 << 10;
       const auto cycles = [&](int64_t points) {
-        const auto sums = static_cast<double>(points * vectors);
+        const auto products = static_cast<double>(points * vectors);
         const auto loads = static_cast<double>(points + vectors);
         const double fetch = in_l1 ? 0 : kCyclesPerVectorFromL2 * static_cast<double>(vectors);
-        const double step = std::max({sums / 2, loads / 2, kLatency, fetch}) + loads / 16 + 0.25;
+        const double step =
+            std::max({products / 2, loads / 2, kLatency, fetch}) + loads / 16 + 0.25;
         const auto results = static_cast<double>(points * DivideUp(vectors, shared));
         return steps * step + results * (finish + 2 * std::countr_zero<unsigned>(shared)) + 10;
       };
       // Before AVX-512, a mask takes a vector register.
       const int64_t masks = columns.is_constant() || target.registers >= 32 ? 0 : vectors;
       const int64_t spare = target.registers - vectors - masks - SpareRegisters(product, target);
+      const int64_t sums = steps <= kShallowSteps ? std::min(spare, kMaxShallowSums) : spare;
       for (int64_t points = 1;
-           points <= std::min(spare / vectors, fixed_stride ? kMaxTilePoints : 6); ++points) {
+           points <= std::min(sums / vectors, fixed_stride ? kMaxTilePoints : 6); ++points) {
         const double total = static_cast<double>(DivideUp(all, vectors)) *
                              CyclesPerPoint(RowLength(stage), points, cycles(points), cycles(1));
         if (total >= fewest) continue;
