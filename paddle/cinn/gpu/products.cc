@@ -73,13 +73,14 @@ class EpilogueMatcher {
   EpilogueMatcher(const Stage& stage, gpu::ProductViews& call) : stage_(stage), call_(call) {}
 
   bool Match() {
-    const Node* sum = &stage_.nodes.back();
-    if (const auto bound = WithLiteral(*sum, ScalarOp::kMax); bound && bound->second == 0) {
-      call_.relu = true;
-      sum = bound->first;
-    }
-    return MatchTerm(*sum) && has_anchor_;
+    const Node& root = stage_.nodes.back();
+    const Node* rectified = Rectified(root);
+    call_.relu = rectified != nullptr;
+    return MatchTerm(call_.relu ? *rectified : root) && has_anchor_;
   }
+
+  // Two branches that meet each bring one.
+  const std::vector<View>& biases() const { return biases_; }
 
  private:
   // The other operand, and the literal.
@@ -90,6 +91,22 @@ class EpilogueMatcher {
         return std::pair(&stage_.nodes[node.operands[1 - side]], literal.literal.ToDouble());
     }
     return std::nullopt;
+  }
+
+  // The x of max(x, 0), or of `0 < x ? x : 0`.
+  const Node* Rectified(const Node& node) const {
+    if (const auto bound = WithLiteral(node, ScalarOp::kMax))
+      return bound->second == 0 ? bound->first : nullptr;
+    if (node.kind != Kind::kMap || node.fn != ScalarOp::kSelect) return nullptr;
+    const auto is_zero = [&](int index) {
+      return stage_.nodes[index].kind == Kind::kLiteral &&
+             stage_.nodes[index].literal.ToDouble() == 0;
+    };
+    const Node& test = stage_.nodes[node.operands[0]];
+    const bool is_relu = test.kind == Kind::kMap && test.fn == ScalarOp::kLess &&
+                         is_zero(test.operands[0]) && test.operands[1] == node.operands[1] &&
+                         is_zero(node.operands[2]);
+    return is_relu ? &stage_.nodes[node.operands[1]] : nullptr;
   }
 
   bool MatchTerm(const Node& node) {
@@ -107,15 +124,20 @@ class EpilogueMatcher {
     if (view.divisors != Ints(view.divisors.size(), 1) || !IsAligned(view)) return false;
     Shape by_column(view.strides.size(), 0);
     by_column.back() = 1;
-    const bool is_bias = call_.bias.buffer < 0 && view.strides == by_column;
-    const bool is_residual = call_.residual.buffer < 0 && view.strides == stage_.views[0].strides;
-    if (is_bias || is_residual) (is_bias ? call_.bias : call_.residual) = view;
-    return is_bias || is_residual;
+    if (view.strides == by_column) {
+      biases_.push_back(view);
+      return biases_.size() <= kMaxBiases;
+    }
+    return view.strides == stage_.views[0].strides &&
+           std::exchange(call_.residual, view).buffer < 0;
   }
+
+  static constexpr size_t kMaxBiases = 4;
 
   const Stage& stage_;
   gpu::ProductViews& call_;
   bool has_anchor_ = false;
+  std::vector<View> biases_;
 };
 
 // The pads of a convolution that has the same on both sides, or might as well have.
@@ -264,7 +286,9 @@ std::optional<Stage> WorkPlanner::SetResult(const Stage& stage, bool adds,
                                             FunctionRef<bool(const View&)> suits,
                                             gpu::ProductViews& call) {
   gpu::ProductViews fused{.x = call.x, .weights = call.weights, .out = stage.views[0]};
-  if (EpilogueMatcher(stage, fused).Match() && suits(fused.out)) {
+  EpilogueMatcher matcher(stage, fused);
+  if (matcher.Match() && suits(fused.out) &&
+      SumBiases(matcher.biases(), stage.columns(), fused.bias)) {
     std::vector<View*> views = {&fused.out, &fused.bias, &fused.residual};
     std::erase_if(views, [](const View* view) { return view->buffer < 0; });
     if ((adds || (views.size() == 1 && !fused.relu)) &&
@@ -276,6 +300,21 @@ std::optional<Stage> WorkPlanner::SetResult(const Stage& stage, bool adds,
   }
   call.out = DenseView(graph_.AddBuffer(precision_, pir::Product(stage.domain)), stage.domain);
   return EpilogueOf(stage, call.out);
+}
+
+bool WorkPlanner::SumBiases(std::span<const View> biases, const Dim& columns, View& sum) {
+  if (biases.size() == 1) sum = biases[0];
+  if (biases.size() <= 1) return true;
+  const Tracer fold;
+  Var total;
+  for (const View& bias : biases) {
+    const Tensor& constant = graph_.buffers[bias.buffer].constant;
+    if (!constant || columns != constant.numel()) return false;
+    const Var term(constant.Reshaped({constant.numel()}));
+    total = total ? total + term : term;
+  }
+  sum = {graph_.AddConstant(total.tensor())};
+  return true;
 }
 
 // The types of a group's operands and results are fixed.

@@ -42,6 +42,8 @@ class WorkPlanner {
   template <typename Call>
   void AddCall(const Stage& stage, const char* library, Call call, std::optional<Stage> rest);
 
+  // False if there are several, and they are not all constants.
+  bool SumBiases(std::span<const View> biases, const Dim& columns, View& sum);
   bool CanNarrow(const View& view) const;
   View Narrowed(View view);
   // A dense copy, of `precision`.

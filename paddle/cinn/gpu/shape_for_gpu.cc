@@ -6,6 +6,8 @@
 
 #include "paddle/cinn/stages/index_map.h"
 #include "paddle/dialect/prim/prim_ops.h"
+#include "paddle/dialect/prim/reshape_groups.h"
+#include "paddle/dialect/prim/scan_ops.h"
 #include "paddle/transforms/ir_tracer.h"
 #include "paddle/transforms/layer.h"
 #include "paddle/transforms/size_hints.h"
@@ -26,6 +28,46 @@ bool ReduceInTwoSteps(prim::ReduceOp reduce, PatternRewriter& rewriter) {
   return ReplaceWith(reduce, rewriter, [&] {
     return nd::Reduce(reduce.fn(), nd::Reduce(reduce.fn(), x, {axes.begin() + 1, axes.end()}),
                       {axes[0]});
+  });
+}
+
+// transpose(reshape(transpose(x))) => reshape(transpose(x)), where the reshape only joins axes.
+// Attention's heads are then stored side by side by the product that makes them.
+bool TransposeOnce(prim::TransposeOp outer, PatternRewriter& rewriter) {
+  const auto reshape = outer.x().defining_op<prim::ReshapeOp>();
+  const auto inner = reshape ? reshape.x().defining_op<prim::TransposeOp>() : prim::TransposeOp();
+  if (!inner || !reshape.out().HasOneUse()) return rewriter.Decline("not between two transposes");
+  const Ints first = inner.perm();
+  const Shape fine = ShapeOf(inner.out());
+  std::vector<Ints> parts(reshape.shape().size());  // The axes of x that each joined one holds.
+  for (const prim::ReshapeGroup& group : prim::ReshapeGroups(fine, reshape.shape())) {
+    if (group.to.size() > 1) return rewriter.Decline("the reshape splits an axis");
+    if (group.to.empty()) continue;
+    for (const int axis : group.from) parts[group.to[0]].push_back(first[axis]);
+  }
+  Ints perm;
+  for (const int64_t axis : outer.perm())
+    perm.insert(perm.end(), parts[axis].begin(), parts[axis].end());
+  for (const int64_t axis : first) {
+    if (std::ranges::count(perm, axis) == 0) perm.push_back(axis);  // It has extent 1.
+  }
+  return ReplaceWith(outer, rewriter, [&] {
+    return nd::Reshape(nd::Transpose(VarOf(inner.x()), perm), ShapeOf(outer.out()));
+  });
+}
+
+// cumsum(broadcast(c)) => broadcast(c * (iota + 1)). Text models number their positions this way,
+// and the scan would cut their one graph in two.
+bool CountInsteadOfScan(prim::ScanOp scan, PatternRewriter& rewriter) {
+  const auto broadcast = scan.x().defining_op<prim::BroadcastOp>();
+  const Var x = VarOf(scan.x());
+  if (scan.fn() != ScalarOp::kAdd || !IsInteger(x.dtype()) || !broadcast ||
+      ShapeOf(broadcast.x())[scan.axis()] != 1)
+    return rewriter.Decline("not a sum of equal integers");
+  return ReplaceWith(scan, rewriter, [&] {
+    const Var count =
+        nd::Iota(x.dim(scan.axis()), x.dtype(), static_cast<int>(scan.axis()), x.rank()) + 1;
+    return nd::BroadcastTo(VarOf(broadcast.x()) * count, x.shape());
   });
 }
 
@@ -91,7 +133,7 @@ void MergeSiblings(const Block& block) {
 void ShapeForGpu(Program& program) {
   MergeSiblings(*program.block());
   RewritePatternSet patterns(program.ir_context());
-  patterns.Add(ReduceInTwoSteps);
+  patterns.Add(ReduceInTwoSteps).Add(TransposeOnce).Add(CountInsteadOfScan);
   Rewrite(program, patterns);
 }
 

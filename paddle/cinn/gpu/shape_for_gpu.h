@@ -12,7 +12,8 @@ namespace pir::cinn {
 //
 // The first makes one product of attention's three. It leaves alone products that are followed by
 // arithmetic, which would no longer be their epilogue. The second is for long folds with too few
-// results to keep the GPU busy.
+// results to keep the GPU busy. Two smaller rewrites spare attention and position ids their
+// launches.
 void ShapeForGpu(Program& program);
 
 }  // namespace pir::cinn

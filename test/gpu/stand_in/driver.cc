@@ -338,7 +338,7 @@ CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
   DRIVER_CALL(kContext);
   for (CUevent event : {start, end})
     STAND_IN_RULE(event->is_timed && event->is_done && *event->is_done);
-  *milliseconds = 0.001F;
+  *milliseconds = 1;
   return CUDA_SUCCESS;
 }
 

@@ -13,6 +13,9 @@ using enum DataType;
 
 constexpr unsigned kGlobalSpace = 1;
 constexpr unsigned kSharedSpace = 3;
+// For each multiprocessor, which leaves each 64 registers. Left alone, ptxas keeps to 32, too few
+// for an unrolled fold to have its loads in flight together.
+constexpr int kResidentThreads = 1024;
 
 // How an element lies in memory. Turing has no instructions for bfloat16, so that is bits.
 llvm::Type* StoredType(llvm::IRBuilderBase& builder, DataType dtype, int count = 1) {
@@ -58,9 +61,9 @@ ThreadCode::ThreadCode(const KernelPlan& plan, const Function& function)
   kernel->setDoesNotThrow();
   kernel->setConvergent();
   for (llvm::Argument& parameter : kernel->args()) parameters_.push_back(&parameter);
-  // Told the size of a block, ptxas keeps to as few registers as let that many threads run.
   llvm::LLVMContext& context = builder.getContext();
-  for (const auto& [name, value] : {std::pair("kernel", 1), std::pair("maxntidx", plan.threads)}) {
+  for (const auto& [name, value] : {std::pair("kernel", 1), std::pair("maxntidx", plan.threads),
+                                    std::pair("minctasm", kResidentThreads / plan.threads)}) {
     function.module()
         .getOrInsertNamedMetadata("nvvm.annotations")
         ->addOperand(llvm::MDNode::get(
