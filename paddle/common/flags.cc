@@ -52,12 +52,19 @@ Flag<std::string> allow_cinn_ops("allow_cinn_ops", "Compile only these ops, sepa
 Flag<std::string> deny_cinn_ops("deny_cinn_ops", "Never compile these ops, separated by ';'.");
 Flag<std::string> max_cpu_isa("max_cpu_isa", "The newest instruction set to generate code for.");
 Flag<std::string> cpu_precision("cpu_precision", "int16, fp32, or empty to follow the Config.");
+Flag<std::string> gpu_small_product("gpu_small_product",
+                                    "The most multiplies to generate code for.");
 Flag<bool> print_ir("print_ir", "Print the IR after each pass.");
 
 std::vector<std::string> Split(std::string list) {
   std::ranges::replace_if(list, [](char c) { return c == ';' || c == ','; }, ' ');
   std::istringstream words(list);
   return {std::istream_iterator<std::string>(words), {}};
+}
+
+std::optional<double> Number(const std::string& text) {
+  double number = 0;
+  return std::istringstream(text) >> number ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace
@@ -67,6 +74,7 @@ Flags ReadFlags() {
           .deny_cinn_ops = Split(deny_cinn_ops.Read()),
           .max_cpu_isa = max_cpu_isa.Read(),
           .cpu_precision = cpu_precision.Read(),
+          .gpu_small_product = Number(gpu_small_product.Read()),
           .print_ir = print_ir.Read()};
 }
 

@@ -1,6 +1,7 @@
 // Switches for people who debug the compiler. Link paddle_flags to use them.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct Flags {
   std::string max_cpu_isa;
   // "int16" allows 16-bit products, and "fp32" forbids all integer arithmetic on floats.
   std::string cpu_precision;
+  // The most multiplies of a product that a GPU does in a generated kernel, not in a library.
+  std::optional<double> gpu_small_product;
   bool print_ir = false;
 };
 

@@ -108,8 +108,8 @@ std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& optio
   add("build_cinn_pass", kOptional, cinn::BuildGroups);
   add("compile_groups", kRequired, [=](Program& program) {
     if (!options.gpu) return cinn::CompileGroups(program, compile);
-    cinn::CompileGroupsForGpu(
-        program, {&gpu::OpenDevice(*options.gpu), options.gpu_precision, compile.cache_folder});
+    cinn::CompileGroupsForGpu(program, {&gpu::OpenDevice(*options.gpu), options.gpu_precision,
+                                        compile.cache_folder, flags.gpu_small_product});
   });
   passes.push_back(LoweringPass(options.gpu ? Place::kGPU : Place::kCPU));
   add("inplace_pass", kOptional, InplacePass);

@@ -4,6 +4,7 @@
 
 #include "paddle/dialect/op/tracer.h"
 #include "test/cinn/layers.h"
+#include "test/gpu/gpu_plan.h"
 
 namespace pir {
 namespace {
@@ -301,6 +302,21 @@ TEST_P(RandomNetworksTest, BothPlansAgreeOnAnyNumberOfThreads) {
             << "a NaN reached another image";
       }
     }
+  }
+}
+
+TEST_P(RandomNetworksTest, TheGpuAgrees) {
+  if (gpu::DeviceCount() == 0) GTEST_SKIP() << "this build has no CUDA";
+  Build();
+  PirInterpreter reference(Reference());
+  GpuPlan on_gpu(program, Any({Products::kBySize, Products::kInLibraries, Products::kGenerated}));
+  for (const Ints& shape : shapes) {
+    const Tensors images = {RandomFloats(random, shape, -1.5, 1.5)};
+    const Tensors expected = reference.Run(images);
+    const Tensors actual = on_gpu.Run(images);
+    for (size_t i = 0; i < actual.size(); ++i)
+      ASSERT_TRUE(IsClose(actual[i], expected[i], kTolerance))
+          << "output " << i << " for " << StrCat(shape);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "test/cinn/random_program.h"
+#include "test/gpu/gpu_plan.h"
 
 namespace pir {
 namespace {
@@ -364,6 +365,16 @@ TEST_P(RandomOpsTest, BothPlansAgree) {
       }
     }
     for (int i = 0; i < 3; ++i) ExpectRefusalOrAgreement(reference, optimised);
+  }
+  if (gpu::DeviceCount() == 0) return;
+  GpuPlan on_gpu(program, Any({Products::kInLibraries, Products::kGenerated}));
+  for (const int set : {0, 1, 2, 0, 0}) {
+    const Tensors expected = reference.Run(inputs[set]);
+    const Tensors actual = on_gpu.Run(inputs[set]);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      ASSERT_TRUE(IsClose(actual[i], expected[i], IsExact(outputs[i], set) ? 0 : kTolerance))
+          << "output " << i << " for input set " << set << " on the GPU";
+    }
   }
 }
 

@@ -25,8 +25,10 @@ namespace {
 // A generated product loads an operand for every few multiplies, so a large GPU's L1 caches hold it
 // to some 4e12 a second. This many take about as long as the launch that its epilogue saves.
 constexpr double kSmallProduct = 1 << 23;
-// These stay small at any likely batch size.
-constexpr double kTinyProduct = kSmallProduct / 64;
+// Products of this share of that stay small at any likely batch size.
+constexpr double kTinyShare = 1.0 / 64;
+// A sum of such limits still fits an integer.
+constexpr double kMaxSmallProduct = 1e14;
 
 // The distinct kernels of a program.
 class Library {
@@ -76,18 +78,18 @@ class Library {
 };
 
 // Not negative where the products that were taken for small ones still are, on the whole.
-Dim SmallProductsHold(const StageGraph& graph) {
+Dim SmallProductsHold(const StageGraph& graph, double limit) {
   Dim multiplies = 0;
   double typical = 0;
   for (const Stage& stage : graph.stages) {
     if (!SuitsLibrary(stage, graph)) continue;
     const Shape factors = MultipliesOf(stage);
     const double size = TypicalSize(factors);
-    if (size <= kTinyProduct || size > kSmallProduct) continue;
+    if (size <= limit * kTinyShare || size > limit) continue;
     multiplies += pir::Product(factors);
     typical += size;
   }
-  return static_cast<int64_t>(2 * std::max(typical, kSmallProduct)) - multiplies;
+  return static_cast<int64_t>(2 * std::max(typical, limit)) - multiplies;
 }
 
 class GroupCompiler {
@@ -100,10 +102,12 @@ class GroupCompiler {
     for (const Stage& stage : graph_.stages)
       std::ranges::move(AccessesOf(stage), std::back_inserter(program_.accesses));
     WorkPlanner planner(graph_, options.precision);
-    const Dim are_small = SmallProductsHold(graph_);
-    const std::vector<Work> small = planner.Plan(kSmallProduct);
+    const double limit =
+        std::clamp(options.small_product.value_or(kSmallProduct), 0.0, kMaxSmallProduct);
+    const Dim are_small = SmallProductsHold(graph_, limit);
+    const std::vector<Work> small = planner.Plan(limit);
     // Both lists are planned before either is mapped, since planning narrows buffers.
-    if (are_small.bounds().min < 0) Append(planner.Plan(kTinyProduct), -are_small - 1);
+    if (are_small.bounds().min < 0) Append(planner.Plan(limit * kTinyShare), -are_small - 1);
     Append(small, are_small.bounds().min < 0 ? are_small : 0);
 
     const auto modules = library.Get(kernels_);
