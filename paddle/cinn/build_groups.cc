@@ -30,7 +30,7 @@ struct Entry {
 };
 
 // Gives each op the earliest step that it can have.
-std::vector<Entry> Analyze(const Block& block) {
+std::vector<Entry> Analyze(const Block& block, Place place) {
   std::vector<Entry> entries;
   std::unordered_map<const Operation*, int> index_of;
   std::unordered_map<int, int> definer;
@@ -38,7 +38,7 @@ std::vector<Entry> Analyze(const Block& block) {
   int latest_guard = -1;
   for (Operation& op : block) {
     const int index = index_of[&op] = static_cast<int>(entries.size());
-    Entry entry{&op, IsFusible(op)};
+    Entry entry{&op, IsFusible(op, place)};
     for (const Value value : GetUsedExternalValues(op)) {
       if (value.GetParentBlock() == &block && value.defining_op() != nullptr) {
         entry.after.push_back(index_of[value.defining_op()]);
@@ -97,12 +97,12 @@ void MakeGroup(Block& block, const std::vector<Operation*>& ops) {
   builder.Build<YieldOp>(results);
 }
 
-void GroupBlock(Block& block) {
+void GroupBlock(Block& block, Place place) {
   for (const Operation& op : block) {
     if (op.isa<GroupOp>()) continue;
-    for (Block* nested : op.blocks()) GroupBlock(*nested);
+    for (Block* nested : op.blocks()) GroupBlock(*nested, place);
   }
-  std::vector<Entry> entries = Analyze(block);
+  std::vector<Entry> entries = Analyze(block, place);
   Operation* terminator = block.terminator();
   if (terminator != nullptr)
     entries.back().step = std::ranges::max(entries, {}, &Entry::step).step + 1 & ~1;
@@ -126,16 +126,16 @@ void GroupBlock(Block& block) {
 }  // namespace
 
 // Decompose has already broken up the ops that may be fused.
-bool IsFusible(const Operation& op) {
+bool IsFusible(const Operation& op, Place place) {
   const OpRecord* record = RecordOf(&op);
   return record != nullptr && record->decompose == nullptr && !op.HasAttribute(kUnfused) &&
-         CompatibleInfo::IsSupportForCinn(op);
+         CompatibleInfo::IsSupportForCinn(op, {}, place);
 }
 
 void KeepUnfused(Operation* op) {
   op->set_attribute(kUnfused, BoolAttribute::get(op->ir_context(), true));
 }
 
-void BuildGroups(Program& program) { GroupBlock(*program.block()); }
+void BuildGroups(Program& program, Place place) { GroupBlock(*program.block(), place); }
 
 }  // namespace pir::cinn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "paddle/dialect/pd_kernel/kernel_key.h"
 #include "paddle/ir/program.h"
 
 namespace pir::cinn {
@@ -11,10 +12,10 @@ namespace pir::cinn {
 // a supported op that needs one of those waits for the next round. Every dependence therefore
 // points forwards, and no cycle can form. Each op goes in the last round that its users allow, so
 // that what it makes is not kept waiting in memory.
-void BuildGroups(Program& program);
+void BuildGroups(Program& program, Place place = Place::kCPU);
 
 // Whether BuildGroups would take the op, and a way to stop it.
-bool IsFusible(const Operation& op);
+bool IsFusible(const Operation& op, Place place);
 void KeepUnfused(Operation* op);
 
 }  // namespace pir::cinn

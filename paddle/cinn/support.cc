@@ -33,9 +33,13 @@ bool IsOneOf(const OpRecord& op) {
   return ((&op == &Ops::record()) || ...);
 }
 
-Support CheckTensor(const Meta& meta) {
-  if (IsHalf(meta.dtype) || IsComplex(meta.dtype))
-    return {StrCat(meta.dtype, " has no generated code")};
+// The type that generated code would compute in.
+DataType Computed(DataType dtype, Place place) {
+  return place == Place::kGPU && IsHalf(dtype) ? DataType::kFloat32 : dtype;
+}
+
+Support CheckTensor(DataType dtype) {
+  if (IsHalf(dtype) || IsComplex(dtype)) return {StrCat(dtype, " has no generated code")};
   return {};
 }
 
@@ -53,9 +57,8 @@ Support CheckWindow(int64_t width, std::span<const Argument> settings) {
   return {};
 }
 
-Support CheckLayer(const OpRecord& op, const Arguments& arguments) {
-  const Var& x = std::get<Var>(arguments[0]);
-  if (x.dtype() != DataType::kFloat32)
+Support CheckLayer(const OpRecord& op, const Arguments& arguments, Place place) {
+  if (Computed(std::get<Var>(arguments[0]).dtype(), place) != DataType::kFloat32)
     return {StrCat(op.name, " has generated code only for float32")};
   if (IsOneOf<prim::MatmulOp>(op)) return {};
   if (IsOneOf<prim::PoolOp>(op))
@@ -66,20 +69,20 @@ Support CheckLayer(const OpRecord& op, const Arguments& arguments) {
   return CheckWindow(filter.dim(1).value(), std::span(arguments).subspan(2, 3));
 }
 
-Support CheckPrimitive(const OpRecord& op, const Arguments& arguments, const MetaLists& results) {
+Support CheckPrimitive(const OpRecord& op, const Arguments& arguments, const MetaLists& results,
+                       Place place) {
   using namespace prim;  // NOLINT(google-build-using-namespace)
   if (!IsOneOf<MapOp, CastOp, DimsOp, IotaOp, BroadcastOp, ReshapeOp, TransposeOp, prim::SliceOp,
                RepeatOp, ConcatOp, GatherOp, ReduceOp, PoolOp, ConvOp, MatmulOp>(op)) {
     return {StrCat(op.name, " is irregular, and has only a plain kernel")};
   }
-  const DataType dtype = op.KernelDataType(arguments);
-  for (const Meta& meta : {Meta{dtype}, results[0][0]}) {
-    if (Support support = CheckTensor(meta); !support) return support;
+  for (const DataType dtype : {op.KernelDataType(arguments), results[0][0].dtype}) {
+    if (Support support = CheckTensor(Computed(dtype, place)); !support) return support;
   }
   if (IsOneOf<MapOp>(op)) {
     const ScalarOp fn = std::get<ScalarOp>(arguments[1]);
     const DataType operand = std::get<Vars>(arguments[0]).back().dtype();
-    if (!CanEmit(fn, operand))
+    if (!CanEmit(fn, Computed(operand, place)))
       return {StrCat(InfoOf(fn).name, " has no generated code for ", operand)};
   }
   if (IsOneOf<DimsOp>(op) &&
@@ -88,21 +91,24 @@ Support CheckPrimitive(const OpRecord& op, const Arguments& arguments, const Met
   if (IsOneOf<ConcatOp>(op) && std::get<Vars>(arguments[0]).size() > kMaxParts)
     return {StrCat("it has over ", kMaxParts, " parts")};
   if (IsOneOf<ReduceOp>(op) && std::get<Ints>(arguments[2]).empty()) return {"it folds no axis"};
-  return IsOneOf<PoolOp, ConvOp, MatmulOp>(op) ? CheckLayer(op, arguments) : Support();
+  return IsOneOf<PoolOp, ConvOp, MatmulOp>(op) ? CheckLayer(op, arguments, place) : Support();
 }
 
 // Keeps the first reason against the primitives that an op decomposes into.
 class Checker : public TypeTracer {
  public:
+  explicit Checker(Place place) : place_(place) {}
+
   const Support& verdict() const { return verdict_; }
 
  private:
   VarLists Record(const OpRecord& op, const Arguments& arguments,
                   const MetaLists& results) override {
-    if (verdict_) verdict_ = CheckPrimitive(op, arguments, results);
+    if (verdict_) verdict_ = CheckPrimitive(op, arguments, results, place_);
     return Tracer::Record(op, arguments, results);
   }
 
+  Place place_;
   Support verdict_;
 };
 
@@ -158,18 +164,18 @@ Support OpFilter::Admits(const Operation& op) const {
   return {};
 }
 
-Support CompatibleInfo::IsSupportForCinn(const Operation& op, const OpFilter& filter) {
+Support CompatibleInfo::IsSupportForCinn(const Operation& op, const OpFilter& filter, Place place) {
   const OpRecord* record = RecordOf(&op);
   if (record == nullptr) return {StrCat(op.name(), " computes nothing by itself")};
   if (Support admitted = filter.Admits(op); !admitted) return admitted;
-  Checker checker;
+  Checker checker(place);
   try {
     VarLists operands;
     for (const Value operand : op.operands_source()) operands.push_back(AbstractOperand(operand));
     const Arguments arguments =
         BindOperands(*record, ReadAttributes(*record, op.attributes()), operands);
     if (record->decompose == nullptr)
-      return CheckPrimitive(*record, arguments, record->infer_meta(arguments));
+      return CheckPrimitive(*record, arguments, record->infer_meta(arguments), place);
     checker.Apply(*record, arguments);
   } catch (const Error& error) {
     return {error.what()};

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "paddle/dialect/pd_kernel/kernel_key.h"
 #include "paddle/ir/operation.h"
 #include "paddle/kernels/scalar_op.h"
 
@@ -28,8 +29,10 @@ struct OpFilter {
 struct CompatibleInfo {
   // Whether the compiler can generate code for the op: for a primitive, whether it has an emitter
   // for these operands; for any other op, whether all of its decomposition has. The answer depends
-  // on the op's record, attributes and operands, and never on its users.
-  static Support IsSupportForCinn(const Operation& op, const OpFilter& filter = {});
+  // on the op's record, attributes and operands, and never on its users. Only a GPU has code for
+  // 16-bit floats, which it computes with as float32.
+  static Support IsSupportForCinn(const Operation& op, const OpFilter& filter = {},
+                                  Place place = Place::kCPU);
 
   // What CINN calls the op, such as "reduce_sum" for pd_op.sum. The filter takes either name.
   // Having a name of its own has no bearing on whether an op is supported.

@@ -77,6 +77,8 @@ std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& optio
                                 : std::filesystem::path(options.cache_dir),
       precision == "int16" || (precision.empty() && options.allow_16_bit)};
 
+  const Place place = options.gpu ? Place::kGPU : Place::kCPU;
+
   std::vector<std::unique_ptr<Pass>> passes;
   const auto add = [&](const char* name, int level, std::function<void(Program&)> run) {
     passes.push_back(MakePass(name, std::move(run), level));
@@ -105,13 +107,13 @@ std::vector<std::unique_ptr<Pass>> OptimisingPasses(const PipelineOptions& optio
   add("shape_for_stages", kOptional, options.gpu ? cinn::ShapeForGpu : cinn::ShapeForStages);
   add("eliminate_redundancy", kRequired, EliminateRedundancy);
   if (options.gpu) add("keep_on_host", kOptional, cinn::KeepOnHost);
-  add("build_cinn_pass", kOptional, cinn::BuildGroups);
+  add("build_cinn_pass", kOptional, [=](Program& program) { cinn::BuildGroups(program, place); });
   add("compile_groups", kRequired, [=](Program& program) {
     if (!options.gpu) return cinn::CompileGroups(program, compile);
     cinn::CompileGroupsForGpu(program, {&gpu::OpenDevice(*options.gpu), options.gpu_precision,
                                         compile.cache_folder, flags.gpu_small_product});
   });
-  passes.push_back(LoweringPass(options.gpu ? Place::kGPU : Place::kCPU));
+  passes.push_back(LoweringPass(place));
   add("inplace_pass", kOptional, InplacePass);
   return passes;
 }

@@ -1,14 +1,15 @@
 // Each kind of kernel and library call against the plain kernels, on random sizes and layouts.
 #include <numeric>
 
-#include "paddle/cinn/codegen/scalar_math.h"
+#include "paddle/cinn/support.h"
 #include "test/cinn/layers.h"
 #include "test/gpu/gpu_plan.h"
 
 namespace pir {
 namespace {
 
-constexpr DataType kCompiled[] = {kBool, kUInt8, kInt8, kInt16, kInt32, kInt64, kFloat32, kFloat64};
+constexpr DataType kCompiled[] = {kBool,  kUInt8,   kInt8,     kInt16,   kInt32,
+                                  kInt64, kFloat16, kBFloat16, kFloat32, kFloat64};
 
 // A few roundings of the operands and the result, each of up to 2^-11 or 2^-8 of the largest.
 double ToleranceOf(DataType precision) {
@@ -94,7 +95,8 @@ TEST_P(ScalarsTest, EveryFunctionCastAndFoldAgrees) {
   Values outputs;
   for (const ScalarOpInfo& info : kScalarOps) {
     const ScalarOp fn = ParseScalarOp(info.name).value();
-    if (!Contains(info.dtypes, dtype) || !cinn::CanEmit(fn, dtype)) continue;
+    if (!Contains(info.dtypes, dtype) || !cinn::CanEmit(fn, IsHalf(dtype) ? kFloat32 : dtype))
+      continue;
     const Values operands = info.operands == 3   ? Values{flag, x, y}
                             : info.operands == 2 ? Values{x, y}
                                                  : Values{x};
@@ -109,7 +111,7 @@ TEST_P(ScalarsTest, EveryFunctionCastAndFoldAgrees) {
   }
   Outputs(outputs);
   GpuPlan plan(program);
-  ExpectAgreement(plan, inputs, IsFloat(dtype) ? 1e-6 : 0);
+  ExpectAgreement(plan, inputs, IsHalf(dtype) ? ToleranceOf(dtype) : IsFloat(dtype) ? 1e-6 : 0);
   EXPECT_THAT(OpsNamed(plan.program(), "prim.map"), testing::IsEmpty());
 }
 
@@ -174,6 +176,46 @@ TEST_P(KernelsTest, Convolutions) {
   }
   Output(x);
   ExpectAgreementInEveryMode();
+}
+
+TEST_P(KernelsTest, ModelsOfSixteenBits) {
+  const DataType dtype = Any({kFloat16, kBFloat16});
+  const auto weights = [&](Value floats) { return Op("cast", {floats}, {{"dtype", dtype}}); };
+  Value x = Feed({Between(1, 2), 8, Between(3, 9), 8}, dtype, 1);
+  const int64_t groups = Any({1, 8});
+  const int64_t taps = Any({1, 3});
+  x = Op("conv2d",
+         {x, weights(layers.Filter({8, 8 / groups, taps, taps}, 8 * taps * taps / groups))},
+         {{"groups", groups}, {"padding_algorithm", "SAME"}});
+  x = Op("relu", {Add(x, weights(layers.Uniform({1, 8, 1, 1}, -1, 1)))});
+  x = Call("pool2d", {x},
+           {{"kernel_size", Ints{3, 3}},
+            {"pooling_type", Any({"max", "avg"})},
+            {"paddings", Ints{1, 1}}});
+  x = Op("matmul", {x, weights(layers.Filter({8, 16}, 8))});
+  Outputs({OneIn(2) ? x : Op("softmax", {x}), Op("cast", {x}, {{"dtype", kFloat32}})});
+  GpuPlan plan(program, Any({Products::kGenerated, Products::kInLibraries}),
+               Any({kFloat32, kFloat16}));
+  ExpectAgreement(plan, inputs, ToleranceOf(dtype));
+  EXPECT_THAT(OpsNamed(plan.program(), "pd_op.memcpy_d2h"), testing::IsEmpty());
+}
+
+TEST_P(KernelsTest, UpdatesOfSlices) {
+  const Ints shape = {Between(1, 4), Between(1, 5), Between(1, 9)};
+  Ints starts;
+  Ints sizes;
+  for (const int64_t extent : shape) {
+    sizes.push_back(OneIn(2) ? extent : Between(0, extent));
+    starts.push_back(Below(extent - sizes.back() + 1));
+  }
+  const Value x = Feed(shape);
+  inputs.push_back(RandomQuarters(random, kFloat32, {sizes[0], OneIn(3) ? 1 : sizes[1], sizes[2]}));
+  const Value update = Input("update", kFloat32, inputs.back().shape());
+  Output(Op("prim.update_slice", {x, update},
+            {{"starts", starts}, {"sizes", sizes}, {"steps", Ints(3, 1)}}, x.type()));
+  GpuPlan plan(program);
+  ExpectAgreement(plan, inputs, 0);
+  EXPECT_THAT(OpsNamed(plan.program(), "prim.update_slice"), testing::IsEmpty());
 }
 
 TEST_P(KernelsTest, SortingAndScans) {

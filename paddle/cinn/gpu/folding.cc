@@ -1,5 +1,6 @@
 #include "paddle/cinn/gpu/folding.h"
 
+#include <algorithm>
 #include <cfloat>
 #include <utility>
 
@@ -77,6 +78,10 @@ std::pair<int, int> OperandsOf(const Stage& stage) {
   if (const auto* stencil = std::get_if<Stencil>(&stage.anchor))
     return {stencil->input, stencil->weights};
   return {-1, -1};
+}
+
+double LowestOf(DataType dtype) {
+  return dtype == kFloat16 ? -0x1.ffcp15 : dtype == kBFloat16 ? -0x1.fep127 : -FLT_MAX;
 }
 
 // Over [batch, y, x, column] and then [tap y, tap x, depth].
@@ -176,9 +181,10 @@ Stage AsReduction(Stage stage) {
   if (weights >= 0) term = write.Map(ScalarOp::kMul, kFloat32, {term, write.Load(weights)});
   const auto* stencil = std::get_if<Stencil>(&stage.anchor);
   const ScalarOp fn = stencil != nullptr ? stencil->fn : ScalarOp::kAdd;
-  Node result{Kind::kAnchor, kFloat32};
+  const DataType dtype = std::ranges::find(epilogue, Kind::kAnchor, &Node::kind)->dtype;
+  Node result{Kind::kAnchor, dtype};
   if (fn == ScalarOp::kMax) {  // A pooling starts from the lowest finite value.
-    const int lowest = write.Literal(-FLT_MAX);
+    const int lowest = write.Literal(LowestOf(dtype));
     if (inside >= 0) term = write.Map(ScalarOp::kSelect, kFloat32, {inside, term, lowest});
     result = {
         .kind = Kind::kMap, .dtype = kFloat32, .operands = {write.Add(result), lowest}, .fn = fn};

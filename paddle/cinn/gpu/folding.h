@@ -27,7 +27,7 @@ Stage AsReduction(Stage stage);
 // The expression of a product's stage alone, on sums that lie at `sums`.
 Stage EpilogueOf(Stage stage, const View& sums);
 
-// Copies float32 elements of `shape` to `to`, with zeros before and after them along each axis.
+// Copies floats of `shape` to `to`, with zeros before and after them along each axis.
 Stage PaddedCopy(View from, const Shape& shape, const Shape& before, const Shape& after,
                  const View& to);
 

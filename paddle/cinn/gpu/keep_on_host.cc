@@ -21,7 +21,7 @@ bool IsFewNumbers(Value value) {
 }
 
 bool RunsOnHost(const Operation& op) {
-  return !IsFusible(op) && !op.isa<prim::TopKOp>() && !op.isa<prim::ScanOp>() &&
+  return !IsFusible(op, Place::kGPU) && !op.isa<prim::TopKOp>() && !op.isa<prim::ScanOp>() &&
          !op.isa<pd::FetchOp>();
 }
 
@@ -38,7 +38,7 @@ void KeepOnHost(Program& program) {
     return is_candidate.contains(source) || IsConstant(value) || RunsOnHost(*source);
   };
   const auto visit = [&](Operation* op) {
-    if (op->num_results() != 1 || !IsFewNumbers(op->result(0)) || !IsFusible(*op) ||
+    if (op->num_results() != 1 || !IsFewNumbers(op->result(0)) || !IsFusible(*op, Place::kGPU) ||
         !std::ranges::all_of(op->operands_source(), is_on_host))
       return;
     candidates.push_back(op);

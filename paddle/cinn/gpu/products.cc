@@ -177,6 +177,8 @@ Shape MultipliesOf(const Stage& stage) {
 std::vector<Work> WorkPlanner::Plan(double most_generated) {
   for (Stage stage : graph_.stages) {
     if (pir::Product(stage.domain) == 0) continue;
+    const auto anchor = std::ranges::find(stage.nodes, Kind::kAnchor, &Node::kind);
+    precision_ = anchor != stage.nodes.end() && IsHalf(anchor->dtype) ? anchor->dtype : asked_;
     if (SuitsLibrary(stage, graph_) && TypicalSize(MultipliesOf(stage)) > most_generated) {
       IsMatmul(stage) ? AddMatmul(stage) : AddConvolution(stage);
       continue;
@@ -320,9 +322,9 @@ bool WorkPlanner::SumBiases(std::span<const View> biases, const Dim& columns, Vi
 // The types of a group's operands and results are fixed.
 bool WorkPlanner::CanNarrow(const View& view) const {
   const StageBuffer& buffer = graph_.buffers[view.buffer];
-  return buffer.dtype == precision_ || buffer.constant ||
-         (buffer.input < 0 &&
-          std::ranges::count(graph_.results, view.buffer, &StageResult::buffer) == 0);
+  if (buffer.dtype == precision_ || buffer.constant) return true;
+  return buffer.dtype == DataType::kFloat32 && precision_ == asked_ && buffer.input < 0 &&
+         std::ranges::count(graph_.results, view.buffer, &StageResult::buffer) == 0;
 }
 
 // Generated code converts as it loads and stores, so other stages need not be told.
@@ -332,7 +334,7 @@ View WorkPlanner::Narrowed(View view) {
     graph_.buffers[view.buffer].dtype = precision_;
     return view;
   }
-  const auto [copy, is_new] = narrowed_.emplace(view.buffer, 0);
+  const auto [copy, is_new] = narrowed_.emplace(std::pair(view.buffer, precision_), 0);
   const Tracer fold;
   if (is_new) copy->second = graph_.AddConstant(nd::Cast(Var(constant), precision_).tensor());
   view.buffer = copy->second;

@@ -22,10 +22,11 @@ bool SuitsLibrary(const Stage& stage, const StageGraph& graph);
 Shape MultipliesOf(const Stage& stage);
 
 // With a `precision` of 16 bits, it narrows the buffers that libraries read and write, and the
-// weights of all products. Everything else stays float32, as do all sums.
+// weights of all products. Everything else stays float32, as do all sums. A product that the model
+// has in 16 bits keeps its own type.
 class WorkPlanner {
  public:
-  WorkPlanner(StageGraph& graph, DataType precision) : graph_(graph), precision_(precision) {}
+  WorkPlanner(StageGraph& graph, DataType precision) : graph_(graph), asked_(precision) {}
 
   // Products of typically up to `most_generated` multiplies are generated, with their epilogues.
   // A larger one is a call: with its bias, residual and relu if those are all that follows it, and
@@ -52,10 +53,11 @@ class WorkPlanner {
   View Filter(const Stage& stage, int64_t channels);
 
   StageGraph& graph_;
-  const DataType precision_;
+  const DataType asked_;
+  DataType precision_ = asked_;  // Of the product being planned.
   std::vector<Work> work_;
-  std::map<int, int> narrowed_;                  // The copies of constants.
-  std::map<std::pair<int, Ints>, int> filters_;  // By the original's buffer and the new shape.
+  std::map<std::pair<int, DataType>, int> narrowed_;  // The copies of constants.
+  std::map<std::pair<int, Ints>, int> filters_;       // By the original's buffer and the new shape.
 };
 
 }  // namespace pir::cinn

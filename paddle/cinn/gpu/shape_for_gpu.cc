@@ -6,8 +6,8 @@
 
 #include "paddle/cinn/stages/index_map.h"
 #include "paddle/dialect/prim/prim_ops.h"
-#include "paddle/dialect/prim/reshape_groups.h"
 #include "paddle/dialect/prim/scan_ops.h"
+#include "paddle/dialect/prim/scattering_ops.h"
 #include "paddle/transforms/ir_tracer.h"
 #include "paddle/transforms/layer.h"
 #include "paddle/transforms/size_hints.h"
@@ -31,28 +31,27 @@ bool ReduceInTwoSteps(prim::ReduceOp reduce, PatternRewriter& rewriter) {
   });
 }
 
-// transpose(reshape(transpose(x))) => reshape(transpose(x)), where the reshape only joins axes.
-// Attention's heads are then stored side by side by the product that makes them.
-bool TransposeOnce(prim::TransposeOp outer, PatternRewriter& rewriter) {
-  const auto reshape = outer.x().defining_op<prim::ReshapeOp>();
-  const auto inner = reshape ? reshape.x().defining_op<prim::TransposeOp>() : prim::TransposeOp();
-  if (!inner || !reshape.out().HasOneUse()) return rewriter.Decline("not between two transposes");
-  const Ints first = inner.perm();
-  const Shape fine = ShapeOf(inner.out());
-  std::vector<Ints> parts(reshape.shape().size());  // The axes of x that each joined one holds.
-  for (const prim::ReshapeGroup& group : prim::ReshapeGroups(fine, reshape.shape())) {
-    if (group.to.size() > 1) return rewriter.Decline("the reshape splits an axis");
-    if (group.to.empty()) continue;
-    for (const int axis : group.from) parts[group.to[0]].push_back(first[axis]);
-  }
-  Ints perm;
-  for (const int64_t axis : outer.perm())
-    perm.insert(perm.end(), parts[axis].begin(), parts[axis].end());
-  for (const int64_t axis : first) {
-    if (std::ranges::count(perm, axis) == 0) perm.push_back(axis);  // It has extent 1.
-  }
-  return ReplaceWith(outer, rewriter, [&] {
-    return nd::Reshape(nd::Transpose(VarOf(inner.x()), perm), ShapeOf(outer.out()));
+// The part of `x` from `axis` on, with the update in its place.
+Var Updated(const Var& x, const Var& update, const Shape& starts, int axis = 0) {
+  while (axis < x.rank() && update.dim(axis) == x.dim(axis)) ++axis;
+  if (axis == x.rank()) return update;
+  const Dim end = starts[axis] + update.dim(axis);
+  Vars parts = {
+      nd::Slice(x, axis, 0, starts[axis]),
+      Updated(nd::Slice(x, axis, starts[axis], update.dim(axis)), update, starts, axis + 1),
+      nd::Slice(x, axis, end, x.dim(axis) - end)};
+  std::erase_if(parts, [&](const Var& part) { return part.dim(axis) == 0; });
+  return parts.empty() ? x : nd::Concat(parts, axis);
+}
+
+// update_slice(x, u) => concat(x[:start], u, x[end:]). Copying all of x costs less than a trip to
+// the host, where the plain kernel would work in place.
+bool JoinInsteadOfUpdate(prim::UpdateSliceOp op, PatternRewriter& rewriter) {
+  const Var x = VarOf(op.x());
+  if (op.steps() != Ints(x.rank(), 1) || IsComplex(x.dtype()))
+    return rewriter.Decline("it has gaps, or no generated code");
+  return ReplaceWith(op, rewriter, [&] {
+    return Updated(x, nd::BroadcastTo(VarOf(op.update()), op.sizes()), op.starts());
   });
 }
 
@@ -133,7 +132,7 @@ void MergeSiblings(const Block& block) {
 void ShapeForGpu(Program& program) {
   MergeSiblings(*program.block());
   RewritePatternSet patterns(program.ir_context());
-  patterns.Add(ReduceInTwoSteps).Add(TransposeOnce).Add(CountInsteadOfScan);
+  patterns.Add(ReduceInTwoSteps).Add(JoinInsteadOfUpdate).Add(CountInsteadOfScan);
   Rewrite(program, patterns);
 }
 

@@ -12,8 +12,8 @@ namespace pir::cinn {
 //
 // The first makes one product of attention's three. It leaves alone products that are followed by
 // arithmetic, which would no longer be their epilogue. The second is for long folds with too few
-// results to keep the GPU busy. Two smaller rewrites spare attention and position ids their
-// launches.
+// results to keep the GPU busy. Two more rewrites bring into groups what would cut them in two: the
+// update of a slice, and the running sum of a constant.
 void ShapeForGpu(Program& program);
 
 }  // namespace pir::cinn

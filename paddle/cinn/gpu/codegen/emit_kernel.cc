@@ -28,7 +28,7 @@ void Unflatten(Val position, const Shape& extents, const ThreadCode& code, Vals&
 }
 
 DataType FoldedType(const Stage& stage) {
-  return stage.nodes[std::get<Reduction>(stage.anchor).operand].dtype;
+  return InRegisters(stage.nodes[std::get<Reduction>(stage.anchor).operand].dtype);
 }
 
 // Across the columns, a team's threads are spread over the whole block.
@@ -100,7 +100,7 @@ class StageEmitter {
     const bool is_dot = fn == ScalarOp::kAdd && term.kind == Node::Kind::kMap &&
                         term.fn == ScalarOp::kMul && IsFloat(term.dtype);
     const int width = stage_.folds_lanes ? mapped_.lanes : 1;
-    Vals sums(mapped_.lanes, Constant(NeutralElement(fn, term.dtype), term.dtype));
+    Vals sums(mapped_.lanes, Constant(NeutralElement(fn, term.dtype), FoldedType(stage_)));
     const auto add = [&](const Val& position) {
       Vals indices = at;
       Unflatten(position, stage_.folded, code_, indices);

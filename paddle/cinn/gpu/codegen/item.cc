@@ -49,26 +49,28 @@ Val Item::Compute(int index, int lane) {
   const auto evaluate = [&](int operand) { return Evaluate(operand, lane); };
   switch (node.kind) {
     case Kind::kAnchor:
-      return anchor_[lane];
+      return code_.Rounded(anchor_[lane], node.dtype);
     case Kind::kLoad:
     case Kind::kGather:
       return Read(index, lane);
     case Kind::kLiteral:
-      if (node.number.is_constant()) return Constant(node.literal, node.dtype);
+      if (node.number.is_constant()) return Constant(node.literal, InRegisters(node.dtype));
       return Reinterpret(code_.Number(node.number), kFloat32);
     case Kind::kIndex: {
       const DataType wide = node.dtype == kInt32 ? kInt32 : kInt64;
       Val position = code_.Number(node.number, wide);
       if (node.view >= 0)
         position = position + Convert(Offset(stage_.views[node.view], lane), wide);
-      return Convert(position, node.dtype);
+      return code_.Rounded(Convert(position, InRegisters(node.dtype)), node.dtype);
     }
     case Kind::kCast:
-      return context_.maps.EmitCast(node, evaluate);
+      if (!IsHalf(node.dtype)) return context_.maps.EmitCast(node, evaluate);
+      return code_.Rounded(Convert(evaluate(node.operands[0]), kFloat32), node.dtype);
     case Kind::kMap:
       break;
   }
-  return context_.maps.Emit(node, evaluate, [&](const Val& condition) { FailIf(condition); });
+  const auto fail_if = [&](const Val& condition) { FailIf(condition); };
+  return code_.Rounded(context_.maps.Emit(node, evaluate, fail_if), node.dtype);
 }
 
 // The terms may wrap around, but their sum is within a buffer, and so fits.

@@ -125,6 +125,11 @@ void ThreadCode::Store(const Memory& memory, const Val& offset, const Vals& valu
   builder.CreateAlignedStore(all, address, AlignmentOf(memory, count));
 }
 
+Val ThreadCode::Rounded(const Val& x, DataType dtype) const {
+  llvm::IRBuilderBase& builder = function_.builder();
+  return IsHalf(dtype) ? FromStored(builder, ToStored(builder, x, dtype), dtype) : x;
+}
+
 void ThreadCode::Barrier() const {
   function_.builder().CreateIntrinsic(llvm::Intrinsic::nvvm_barrier0, {}, {});
 }

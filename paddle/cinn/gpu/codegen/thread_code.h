@@ -9,6 +9,8 @@
 
 namespace pir::cinn {
 
+inline DataType InRegisters(DataType dtype) { return IsHalf(dtype) ? DataType::kFloat32 : dtype; }
+
 // Makes the thread's current function a kernel with the parameters of a plan.
 class ThreadCode {
  public:
@@ -35,6 +37,9 @@ class ThreadCode {
   // Several elements are one access, and `offset` must then be a multiple of their number.
   Vals Load(const Memory& memory, const Val& offset, int count = 1) const;
   void Store(const Memory& memory, const Val& offset, const Vals& values) const;
+
+  // The value that a 16-bit float would keep of a float32. Any other type keeps it all.
+  Val Rounded(const Val& x, DataType dtype) const;
 
   // Every thread of the block must reach these. The second gives `x` as the thread has it whose
   // number differs from this one's in `bit`, which is below kWarp.
