@@ -19,17 +19,22 @@ class Library {
  public:
   explicit Library(std::string name) : name_(std::move(name)) { Open(name_); }
 
-  // NVIDIA's wheels put their libraries in site-packages/nvidia, beside our own package.
-  Library(std::string name, const char* package) : Library(std::move(name)) {
+  // NVIDIA's wheels put their libraries in site-packages/nvidia, beside our own package. Those come
+  // before the system's, since a process has one library of a name, and PyTorch would want them.
+  Library(std::string name, const char* package) : name_(std::move(name)) {
+    Open(name_, RTLD_NOLOAD);
     Dl_info self{};
     if (dladdr(reinterpret_cast<void*>(&HasGpu), &self) != 0) {
       const auto wheels = std::filesystem::path(self.dli_fname).parent_path() / "../nvidia";
       Open(wheels / package / "lib" / name_);
       Open(wheels / StrCat("cu", kCudaMajor) / "lib" / name_);
     }
+    Open(name_);
+    const char* complaint = handle_ == nullptr ? dlerror() : nullptr;
+    const std::string reason = complaint != nullptr ? complaint : "not found";
     Open("/usr/local/cuda/lib64/" + name_);
     if (handle_ != nullptr) return;
-    Throw<DeviceError>("the GPU needs ", name_, ", which cannot be loaded (", complaint_,
+    Throw<DeviceError>("the GPU needs ", name_, ", which cannot be loaded (", reason,
                        "); run `pip install 'paddle-ir[cuda]'`, or put it on LD_LIBRARY_PATH");
   }
 
@@ -43,14 +48,12 @@ class Library {
   }
 
  private:
-  void Open(const std::string& path) {
-    if (handle_ == nullptr) handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (handle_ == nullptr && complaint_.empty()) complaint_ = dlerror();
+  void Open(const std::string& path, int flags = 0) {
+    if (handle_ == nullptr) handle_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | flags);
   }
 
   std::string name_;
   void* handle_ = nullptr;
-  std::string complaint_;
 };
 
 #define PIR_NAME(name) #name
