@@ -29,6 +29,8 @@ def paddle_ir_call(network: Network, x: Any) -> Callable[[], Any]:
     config = inference.Config()
     config.set_model_buffer(program, len(program), weights, len(weights))
     config.enable_use_gpu(100, 0, inference.PrecisionType.Half)
+    if not config.use_gpu():
+        sys.exit("paddle-ir finds no GPU")
     predictor = inference.create_predictor(config)
     predictor.get_input_handle("x").share_external_data(x)
     output = predictor.get_output_handle("y")

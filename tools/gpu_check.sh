@@ -45,7 +45,7 @@ step_tests() { python3 -m pytest --quiet -p no:cacheprovider test/gpu/gpu_*.py; 
 
 # In shares, by the first letter of their names: most of the time is the driver compiling.
 step_cases() {
-  printf '%s\n' '[a-b]' c '[d-f]' '[g-l]' '[m-p]' '[q-r]' s '[^a-s]' |
+  printf '%s\n' a '[b-c]' '[d-f]' '[g-n]' '[o-r]' '[^a-r]' |
     xargs -P "$jobs" -I {} python3 suites/tools/run_cases.py suites/cases/ops.tar.xz --gpu --tier core --name '^{}'
 }
 

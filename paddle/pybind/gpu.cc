@@ -3,6 +3,9 @@
 #include <dlpack/dlpack.h>
 #include <pybind11/stl.h>
 
+#include <mutex>
+#include <utility>
+
 #include "paddle/gpu/stream.h"
 #include "paddle/inference/session.h"
 #include "paddle/pybind/gil.h"
@@ -65,6 +68,32 @@ py::capsule Export(const Tensor& tensor) {
   return py::capsule(&exported->managed, kFresh, drop);
 }
 
+// A producer's deleter may wait for the GIL, and a predictor drops tensors while it holds locks
+// that a thread with the GIL may be waiting for. So the deleter is called later, by Python.
+class Returns {
+ public:
+  static void Add(DLManagedTensor* tensor) {
+    const std::lock_guard lock(mutex_);
+    tensors_.push_back(tensor);
+    if (tensors_.size() == 1 && Py_IsInitialized() != 0) Py_AddPendingCall(Flush, nullptr);
+  }
+
+  // Only the main thread makes pending calls, so each import does this too.
+  static int Flush(void* /*unused*/ = nullptr) {
+    std::unique_lock lock(mutex_);
+    const std::vector<DLManagedTensor*> due = std::exchange(tensors_, {});
+    lock.unlock();
+    for (DLManagedTensor* tensor : due) {
+      if (tensor->deleter != nullptr) tensor->deleter(tensor);
+    }
+    return 0;
+  }
+
+ private:
+  static inline std::mutex mutex_;
+  static inline std::vector<DLManagedTensor*> tensors_;
+};
+
 void RequireRowMajor(const DLTensor& from, const Ints& shape) {
   const Ints dense = ToInts(RowMajorStrides(ToShape(shape)));
   for (size_t axis = 0; from.strides != nullptr && axis < shape.size(); ++axis) {
@@ -75,6 +104,7 @@ void RequireRowMajor(const DLTensor& from, const Ints& shape) {
 }
 
 Tensor Import(const py::capsule& capsule) {
+  Returns::Flush();
   auto* managed = static_cast<DLManagedTensor*>(PyCapsule_GetPointer(capsule.ptr(), kFresh));
   if (managed == nullptr) throw py::error_already_set();
   const DLTensor& from = managed->dl_tensor;
@@ -89,10 +119,7 @@ Tensor Import(const py::capsule& capsule) {
 
   gpu::NoteSharedTensor();
   PyCapsule_SetName(capsule.ptr(), kUsed);
-  // The protocol has the producer's deleter take the GIL if it needs it.
-  const std::shared_ptr<void> owner(managed, [](DLManagedTensor* self) {
-    if (self->deleter != nullptr) self->deleter(self);
-  });
+  const std::shared_ptr<void> owner(managed, Returns::Add);
   void* data = static_cast<std::byte*>(from.data) + from.byte_offset;
   return {dtype, shape, gpu::Placed(data, device, gpu::Memory::kDevice, owner)};
 }

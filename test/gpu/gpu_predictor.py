@@ -273,6 +273,19 @@ def test_dlpack_copies_nothing_and_follows_the_default_stream():
     np.testing.assert_allclose(outputs[0].numpy(), ANSWERS[:5], atol=1e-5)
 
 
+@on_stand_in
+def test_a_borrowed_tensor_goes_back_to_its_owner():
+    paddle.from_dlpack(Foreign(uploaded(floats(1))))
+    gc.collect()
+    before = DRIVER.StandInBytes()
+    borrowed = paddle.from_dlpack(Foreign(uploaded(IMAGES[:5])))
+    borrowed.__dlpack__()  # A capsule that nobody takes.
+    assert DRIVER.StandInBytes() > before
+    del borrowed
+    gc.collect()
+    assert DRIVER.StandInBytes() == before
+
+
 @pytest.mark.parametrize("kind", ["cpu", "reference", "cpu op", "passed on"])
 def test_a_tensor_on_the_gpu_serves_where_the_host_needs_it(kind):
     model = Builder()

@@ -19,7 +19,9 @@ __device__ Bits Ordered(Bits bits, Bits infinity) {
   constexpr Bits kSign = Bits{1} << (8 * sizeof(Bits) - 1);
   if (infinity == 0) return bits ^ kSign;
   const Bits magnitude = bits & ~kSign;
-  return magnitude > infinity ? ~Bits{0} : bits == magnitude ? kSign + magnitude : kSign - magnitude;
+  return magnitude > infinity ? ~Bits{0}
+         : bits == magnitude  ? kSign + magnitude
+                              : kSign - magnitude;
 }
 
 // The sort is stable, and so the padding of a row's last tile comes after all that is real.
@@ -87,12 +89,12 @@ __device__ void ScanLine(const T* x, int64_t fn, int64_t length, int64_t stride,
 
 }  // namespace
 
-#define PIR_SORT_KERNEL(name, tile)                                                               \
-  extern "C" __global__ void __launch_bounds__(tile.threads)                                      \
-      name(const void* x, int64_t dtype, int64_t length, int64_t largest, int64_t tiles,          \
-           int64_t width, Key* keys, uint32_t* positions) {                                       \
-    SortTiles<tile.threads, tile.items>(x, static_cast<DataType>(dtype), length, largest != 0,    \
-                                        tiles, width, keys, positions);                           \
+#define PIR_SORT_KERNEL(name, tile)                                                            \
+  extern "C" __global__ void __launch_bounds__(tile.threads)                                   \
+      name(const void* x, int64_t dtype, int64_t length, int64_t largest, int64_t tiles,       \
+           int64_t width, Key* keys, uint32_t* positions) {                                    \
+    SortTiles<tile.threads, tile.items>(x, static_cast<DataType>(dtype), length, largest != 0, \
+                                        tiles, width, keys, positions);                        \
   }
 PIR_SORT_KERNEL(sort_short_tiles, kShortTile)
 PIR_SORT_KERNEL(sort_long_tiles, kLongTile)
@@ -139,9 +141,10 @@ extern "C" __global__ void take_best(int64_t count, const void* x, int64_t bytes
   }
 }
 
-#define PIR_SCAN_KERNEL(name, T)                                                                  \
-  extern "C" __global__ void name(const T* x, int64_t fn, int64_t length, int64_t stride, T* out) { \
-    ScanLine(x, fn, length, stride, out);                                                         \
+#define PIR_SCAN_KERNEL(name, T)                                                          \
+  extern "C" __global__ void name(const T* x, int64_t fn, int64_t length, int64_t stride, \
+                                  T* out) {                                               \
+    ScanLine(x, fn, length, stride, out);                                                 \
   }
 PIR_SCAN_KERNEL(scan_int32, int32_t)
 PIR_SCAN_KERNEL(scan_int64, int64_t)
