@@ -50,20 +50,11 @@ class ProductEmitter {
     For(kernel_.first_panel(), kernel_.end_panel(), 1, [&](const Val& panel) {
       EnterPanel(panel);
       if (prefetches_) ahead.Store((weights_ + panel_floats_).address());
-      kernel_.ForEachRow([&](const Row& row) {
-        std::optional<Slider> slider;
-        if (stage_.window) slider.emplace(kernel_, product_.input, row.position, operands_);
-        // A lone point takes as long as its sums' latency, and a tile as long as its multiplies.
-        const int64_t singles = (tile_.points * tile_.vectors - 1) / std::max(8, 2 * tile_.vectors);
-        kernel_.ForEachTile(row, singles, [&](const Val& first, int points) {
-          ahead_.reset();
-          if (prefetches_ && points == tile_.points) {
-            ahead_ = Ptr::FromAddress(ahead.Load(), kFloat);
-            ahead.Store((*ahead_ + fetch_step_ * steps_).address());
-          }
-          EmitTile(row.position.With(kernel_.point_axis(), {first}), points, slider);
-        });
-      });
+      if (group_columns_.is_constant()) return EmitPanel(ahead, true);
+      // Masked loads are slower, so only the last panel has them.
+      IfElse(
+          column_ + tile_.columns <= kernel_.Size(stage_.columns()),
+          [&] { EmitPanel(ahead, true); }, [&] { EmitPanel(ahead, false); });
     });
   }
 
@@ -89,14 +80,29 @@ class ProductEmitter {
     }
     column_ = column_ + kernel_.PanelStart(within, group_columns_);
     if (product_.packed) weights_ = kernel_.Base(product_.weights, word_) + panel * panel_floats_;
+  }
 
+  void EmitPanel(const Ptr& ahead, bool is_whole) {
     columns_.clear();
     for (int64_t start = 0; start < tile_.columns; start += lanes_) {
       columns_.emplace_back(
-          start, group_columns_.is_constant()
-                     ? LanesFor(std::min<int64_t>(lanes_, tile_.columns - start))
-                     : LanesBelow(kernel_.Size(stage_.columns()) - column_ - start, lanes_));
+          start, is_whole ? LanesFor(std::min<int64_t>(lanes_, tile_.columns - start))
+                          : LanesBelow(kernel_.Size(stage_.columns()) - column_ - start, lanes_));
     }
+    kernel_.ForEachRow([&](const Row& row) {
+      std::optional<Slider> slider;
+      if (stage_.window) slider.emplace(kernel_, product_.input, row.position, operands_);
+      // A lone point takes as long as its sums' latency, and a tile as long as its multiplies.
+      const int64_t singles = (tile_.points * tile_.vectors - 1) / std::max(8, 2 * tile_.vectors);
+      kernel_.ForEachTile(row, singles, [&](const Val& first, int points) {
+        ahead_.reset();
+        if (prefetches_ && points == tile_.points) {
+          ahead_ = Ptr::FromAddress(ahead.Load(), kFloat);
+          ahead.Store((*ahead_ + fetch_step_ * steps_).address());
+        }
+        EmitTile(row.position.With(kernel_.point_axis(), {first}), points, slider);
+      });
+    });
   }
 
   void EmitTile(const Position& start, int points, const std::optional<Slider>& slider) {

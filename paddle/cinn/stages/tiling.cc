@@ -78,9 +78,7 @@ Tile ChooseProductTile(const Stage& stage, const Product& product, const Target&
         const auto results = static_cast<double>(points * DivideUp(vectors, shared));
         return steps * step + results * (finish + 2 * std::countr_zero<unsigned>(shared)) + 10;
       };
-      // Before AVX-512, a mask takes a vector register.
-      const int64_t masks = columns.is_constant() || target.registers >= 32 ? 0 : vectors;
-      const int64_t spare = target.registers - vectors - masks - SpareRegisters(product, target);
+      const int64_t spare = target.registers - vectors - SpareRegisters(product, target);
       const int64_t sums = steps <= kShallowSteps ? std::min(spare, kMaxShallowSums) : spare;
       for (int64_t points = 1;
            points <= std::min(sums / vectors, fixed_stride ? kMaxTilePoints : 6); ++points) {
