@@ -83,8 +83,8 @@ struct Quantiser {
     while ((!q.Fits() || q.x.HasOneUse()) && q.TakeBound()) {
     }
     if (rounded.empty()) q.factor *= kAwayFromZero;
-    q.low = std::round(q.low);
-    q.high = std::round(q.high);
+    for (double* bound : {&q.low, &q.high})
+      *bound = rounded.empty() ? std::round(*bound) : std::nearbyint(*bound);
     return q.Fits() ? std::optional(q) : std::nullopt;
   }
 
@@ -157,31 +157,34 @@ bool DependsOnLayer(Value value) {
   return false;
 }
 
-// For each filter, a step of which all its weights are multiples that fit int8.
-std::optional<Tensor> FindSteps(const Tensor& weights) {
-  const int64_t filters = weights.shape().back();
-  const auto column = [&](int64_t n) {
-    return std::views::iota(int64_t{0}, weights.numel() / filters) |
-           std::views::transform(
-               [&, n](int64_t k) { return weights.data<float>()[k * filters + n]; });
-  };
-  const Tensor steps = Tensor::Empty(kFloat, {filters});
-  for (int64_t n = 0; n < filters; ++n) {
-    float peak = 0;
-    for (const float w : column(n)) peak = std::max(peak, std::abs(w));
-    float& step = steps.data<float>()[n];
+// A step of which all the weights are multiples that fit int8, or zero.
+float FindStep(std::span<const float> filter) {
+  float peak = 0;
+  for (const float w : filter) peak = std::max(peak, std::abs(w));
+  if (peak == 0) peak = 1;
+  // The largest weight is usually at the top level.
+  for (int top = -static_cast<int>(kLowest); top > 0; --top) {
+    const float levels = static_cast<float>(top) / peak;
     const auto is_level = [&](float w) {
-      const float level = w / step;
-      return std::abs(level - std::rint(level)) < kLevelTolerance && level < kHighest + 0.5;
+      const float nearest = w * levels + 0x1.8p23F - 0x1.8p23F;
+      return std::abs(w * levels - nearest) < kLevelTolerance && nearest <= kHighest;
     };
-    // The largest weight is usually at the top level.
-    for (int top = -static_cast<int>(kLowest);; --top) {
-      if (top == 0) return std::nullopt;
-      step = peak > 0 ? peak / static_cast<float>(top) : 1;
-      if (std::ranges::all_of(column(n), is_level)) break;
-    }
+    if (std::ranges::all_of(filter, is_level)) return 1 / levels;
   }
-  return steps;
+  return 0;
+}
+
+// The step of each filter, if each has one.
+Var FindSteps(const Layer& layer) {
+  const Tracer fold;
+  const int64_t size = layer.weights.numel().value() / layer.outputs();
+  const Var filters = nd::SwapAxes(nd::Reshape(layer.weights, {size, layer.outputs()}), 0, 1);
+  const Tensor steps = Tensor::Empty(kFloat, {layer.outputs()});
+  for (int64_t n = 0; float& step : steps.span<float>()) {
+    step = FindStep(filters.tensor().span<float>().subspan(n++ * size, size));
+    if (!std::isnormal(step)) return {};
+  }
+  return Var(steps);
 }
 
 bool ReadIntegers(Operation* op, PatternRewriter& rewriter, DataType storage) {
@@ -210,9 +213,8 @@ bool ReadIntegers(Operation* op, PatternRewriter& rewriter, DataType storage) {
   const std::optional<Quantiser> quantiser = Quantiser::Of(levels);
   if (!integers && !quantiser) return rewriter.Decline("the input is not quantised");
   // A depthwise layer gains from a narrow input alone, and keeps its weights.
-  const std::optional<Tensor> steps =
-      layer->is_depthwise() ? Tensor::Of(kFloat, {1}, {{1}}) : FindSteps(layer->weights.tensor());
-  if (!steps) return rewriter.Decline("the weights are not quantised");
+  const Var steps = layer->is_depthwise() ? Var() : FindSteps(*layer);
+  if (!steps && !layer->is_depthwise()) return rewriter.Decline("the weights are not quantised");
 
   if (!integers) {
     const DataType dtype =
@@ -231,9 +233,8 @@ bool ReadIntegers(Operation* op, PatternRewriter& rewriter, DataType storage) {
     Var x = VarOf(integers);
     for (const Operation* move : moves | std::views::reverse) x = MoveLike(*move, x);
     if (layer->is_depthwise()) return layer->Apply(nd::Cast(x, kFloat), layer->weights * step);
-    const Var weights = nd::Pad(nd::Round(layer->weights / Var(*steps)), -2, 0, padding);
-    return layer->Apply(nd::Cast(nd::Pad(x, -1, 0, padding), kFloat), weights) *
-           (Var(*steps) * step);
+    const Var weights = nd::Pad(nd::Round(layer->weights / steps), -2, 0, padding);
+    return layer->Apply(nd::Cast(nd::Pad(x, -1, 0, padding), kFloat), weights) * (steps * step);
   });
 }
 

@@ -6,6 +6,7 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/ManagedStatic.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -179,6 +180,7 @@ class LlvmGenerator final : public Generator {
 }  // namespace
 
 const Generator* PaddleIrGenerator(const char* id) {
+  static const llvm::llvm_shutdown_obj frees_llvm_on_unloading;
   static const LlvmGenerator generator;
   return std::string_view(id) == kGeneratorId ? &generator : nullptr;
 }
