@@ -175,7 +175,7 @@ void Session::RemoveHook(int64_t id) {
 size_t Session::Shrink() {
   // Some clients call this after every run, and fresh pages would cost them dearly. What stays,
   // with inputs and outputs of up to half of it, is under the promised 32 MB.
-  constexpr size_t kKept = 30 << 20;
+  constexpr size_t kKept = 26 << 20;
   const auto runners = runners_.Lock();
   lanes_.Lock()->Prune();
   const size_t keep = kKept - std::min(runners->io_bytes, kKept / 2);
