@@ -59,7 +59,8 @@ def crowd(detector: Path) -> None:
             multiprocessing.Process(target=count_runs, args=arguments).start()
         return float(sum(counts.get() for _ in range(4)))
 
-    default, single = np.median([(throughput(0), throughput(1)) for _ in range(3)], axis=0)
+    # Any other process takes its share of the cores, so the best round counts.
+    default, single = np.max([(throughput(0), throughput(1)) for _ in range(5)], axis=0)
     print(f"{default:.0f} and {single:.0f} runs a second: {default / single:.0%}")
 
 
@@ -93,7 +94,7 @@ def shrink(image: Path) -> None:
         return time.perf_counter() - began
 
     ocr, real = RapidOCR(), inference.Predictor.try_shrink_memory
-    shrunk, kept = np.median([(seconds(real), seconds(lambda _: 0)) for _ in range(7)], axis=0)
+    shrunk, kept = np.median([(seconds(real), seconds(lambda _: 0)) for _ in range(15)], axis=0)
     print(f"{shrunk * 1e3:.0f} and {kept * 1e3:.0f} ms: {shrunk / kept - 1:+.1%}")
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -62,6 +63,7 @@ class Environment:
 
     def call(self, *command, **variables):
         inherited = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        inherited["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=self.folder)  # So that it must compile.
         return output(*command, cwd=self.folder, env=inherited | variables)
 
     def run(self, code, *options, **variables):
@@ -90,9 +92,10 @@ def test_the_wheel_is_small_and_keeps_to_itself(wheel, tmp_path):
     assert "manylinux" in wheel.name  # tools/wheel.sh allows no tag above glibc 2.35.
     with zipfile.ZipFile(wheel) as archive:
         assert all(name.startswith("paddle_ir") for name in archive.namelist())
-        (module,) = (name for name in archive.namelist() if "/_core.cpython" in name)
-        module = archive.extract(module, tmp_path)
-    assert output("nm", "--dynamic", "--defined-only", "--just-symbols", module) == "PyInit__core"
+        archive.extractall(tmp_path)
+    libraries = tmp_path.glob("paddle_ir/*.so")
+    exported = [output("nm", "--dynamic", "--defined-only", "--just-symbols", x) for x in libraries]
+    assert sorted(exported) == ["PaddleIrGenerator", "PyInit__core"]
 
 
 def test_alone(wheel, env):
@@ -183,9 +186,8 @@ for _ in range(3):
     name = check(make_predictor())
 print(name)
 """
-    for order, imports in enumerate(["torch, paddle", "paddle, torch"]):
-        cold = str(env.folder / f"cache{order}")
-        assert env.run(f"import {imports}{work}", XDG_CACHE_HOME=cold) == "ours"
+    for imports in ("torch, paddle", "paddle, torch"):
+        assert env.run(f"import {imports}{work}") == "ours"
 
 
 @pytest.mark.slow

@@ -26,10 +26,9 @@ NEEDS_A_GPU = r"paddle-ir .*\bgpu\b"
 # What would take minutes, install packages or change the tree, and what covers it instead. Of these
 # the tests here check only the syntax, and that the files and options exist.
 COVERED = {
-    r"tools/(setup|test|lint|wheel)\.sh|\.ci/run|pip (un)?install": ".ci/run does the same",
+    r"tools/(setup|test|lint|wheel|check_install)\.sh|\.ci/run|pip (un)?install": ".ci/run does the same",
     r"tools/demo\.sh": ".ci/run takes its steps: the wheel, a new environment, examples/demo.py",
     r"python3 -m venv ocr|ocr/bin/python": ".ci/run runs the clients on the wheel, if it has them",
-    r"ninja -C build-fuzz|build-fuzz/": "run by hand",
     r"cmake |ctest ": "tools/test.sh builds, and its *_installed_example tests install and link",
     r"python tools/op_gen/document\.py": "test/ops/test_records.py compares its page",
     r"python -m venv /tmp/paddle|python tools/make_op_tests": "test/ops runs the cases it wrote",
