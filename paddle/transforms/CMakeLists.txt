@@ -1,1 +1,1 @@
-paddle_library(paddle_transforms DEPS paddle_dialect PRIVATE_DEPS paddle_lowering)
+paddle_library(paddle_transforms DEPS paddle_dialect PRIVATE_DEPS paddle_flags paddle_lowering)
