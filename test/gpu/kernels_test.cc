@@ -30,7 +30,7 @@ class KernelsTest : public SeededTest {
   Value Feed(const Ints& shape, DataType dtype = kFloat32, int static_axis = -1) {
     Ints dims = shape;
     for (int axis = 0; axis < std::ssize(dims); ++axis) {
-      if (axis != static_axis && OneIn(3)) dims[axis] = -1;
+      if (axis != static_axis && may_be_dynamic && OneIn(3)) dims[axis] = -1;
     }
     inputs.push_back(RandomQuarters(random, dtype, shape));
     return Input(StrCat("x", inputs.size()), dtype, dims);
@@ -75,6 +75,7 @@ class KernelsTest : public SeededTest {
 
   Layers layers{*this, random};
   Tensors inputs;
+  bool may_be_dynamic = true;
 };
 
 // LLVM ends the process on what it cannot select, so every function and cast is compiled here.
@@ -142,6 +143,7 @@ TEST_P(KernelsTest, MatrixProducts) {
     left.push_back(OneIn(4) ? 1 : extent);
     right.push_back(OneIn(4) ? 1 : extent);
   }
+  may_be_dynamic = left == right;  // A dynamic batch that turns out to be 1 may fail a guard.
   left.insert(left.end(), {rows, depth});
   right.insert(right.end(), {depth, columns});
   const Value x = Scattered(left);
