@@ -11,52 +11,42 @@
 
 #include "paddle/gpu/device.h"
 
+// clang-format off
+// The driver's functions that every release has, and that say whether the others are there.
+#define PIR_PROBE_FUNCTIONS(X) \
+  X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString) X(cuInit)
+
 // cuda.h renames many of these to the current version of the call, as in cuMemAlloc_v2.
-#define PIR_DRIVER_FUNCTIONS(X)                                                               \
-  X(cuCtxPopCurrent)                                                                          \
-  X(cuCtxPushCurrent)                                                                         \
-  X(cuDeviceGet)                                                                              \
-  X(cuDeviceGetAttribute)                                                                     \
-  X(cuDeviceGetCount)                                                                         \
-  X(cuDeviceGetName) X(cuDevicePrimaryCtxRetain) X(cuEventCreate) X(cuEventDestroy)           \
-      X(cuEventElapsedTime) X(cuEventRecord) X(cuGraphDestroy) X(cuGraphExecDestroy)          \
-          X(cuGraphInstantiate) X(cuGraphLaunch) X(cuLaunchKernel) X(cuMemAlloc) X(cuMemFree) \
-              X(cuMemFreeHost) X(cuMemGetInfo) X(cuMemHostAlloc) X(cuMemcpyAsync)             \
-                  X(cuModuleGetFunction) X(cuModuleLoadDataEx) X(cuModuleUnload)              \
-                      X(cuStreamBeginCapture) X(cuStreamCreate) X(cuStreamDestroy)            \
-                          X(cuStreamEndCapture) X(cuStreamSynchronize) X(cuStreamWaitEvent)
+#define PIR_DRIVER_FUNCTIONS(X) \
+  X(cuCtxPopCurrent) X(cuCtxPushCurrent) X(cuDeviceGet) X(cuDeviceGetAttribute) \
+  X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDevicePrimaryCtxRetain) X(cuEventCreate) \
+  X(cuEventDestroy) X(cuEventElapsedTime) X(cuEventRecord) X(cuGraphDestroy) X(cuGraphExecDestroy) \
+  X(cuGraphInstantiate) X(cuGraphLaunch) X(cuLaunchKernel) X(cuMemAlloc) X(cuMemFree) \
+  X(cuMemFreeHost) X(cuMemGetInfo) X(cuMemHostAlloc) X(cuMemcpyAsync) X(cuModuleGetFunction) \
+  X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuStreamBeginCapture) X(cuStreamCreate) \
+  X(cuStreamDestroy) X(cuStreamEndCapture) X(cuStreamSynchronize) X(cuStreamWaitEvent)
 
-#define PIR_CUBLAS_FUNCTIONS(X)                                                              \
-  X(cublasLtCreate)                                                                          \
-  X(cublasLtDestroy)                                                                         \
-  X(cublasLtGetStatusString)                                                                 \
-  X(cublasLtMatmul)                                                                          \
-  X(cublasLtMatmulAlgoGetHeuristic)                                                          \
-  X(cublasLtMatmulDescCreate) X(cublasLtMatmulDescDestroy) X(cublasLtMatmulDescSetAttribute) \
-      X(cublasLtMatmulPreferenceCreate) X(cublasLtMatmulPreferenceDestroy)                   \
-          X(cublasLtMatmulPreferenceSetAttribute) X(cublasLtMatrixLayoutCreate)              \
-              X(cublasLtMatrixLayoutDestroy) X(cublasLtMatrixLayoutSetAttribute)
+#define PIR_CUBLAS_FUNCTIONS(X) \
+  X(cublasLtCreate) X(cublasLtDestroy) X(cublasLtGetStatusString) X(cublasLtMatmul) \
+  X(cublasLtMatmulAlgoGetHeuristic) X(cublasLtMatmulDescCreate) X(cublasLtMatmulDescDestroy) \
+  X(cublasLtMatmulDescSetAttribute) X(cublasLtMatmulPreferenceCreate) \
+  X(cublasLtMatmulPreferenceDestroy) X(cublasLtMatmulPreferenceSetAttribute) \
+  X(cublasLtMatrixLayoutCreate) X(cublasLtMatrixLayoutDestroy) X(cublasLtMatrixLayoutSetAttribute)
 
-#define PIR_CUDNN_FUNCTIONS(X)                                                                \
-  X(cudnnActivationForward)                                                                   \
-  X(cudnnAddTensor)                                                                           \
-  X(cudnnConvolutionBiasActivationForward)                                                    \
-  X(cudnnConvolutionForward)                                                                  \
-  X(cudnnCreate)                                                                              \
-  X(cudnnCreateActivationDescriptor) X(cudnnCreateConvolutionDescriptor)                      \
-      X(cudnnCreateFilterDescriptor) X(cudnnCreateTensorDescriptor) X(cudnnDestroy)           \
-          X(cudnnDestroyActivationDescriptor) X(cudnnDestroyConvolutionDescriptor)            \
-              X(cudnnDestroyFilterDescriptor) X(cudnnDestroyTensorDescriptor)                 \
-                  X(cudnnGetConvolutionForwardWorkspaceSize) X(cudnnGetErrorString)           \
-                      X(cudnnGetLastErrorString) X(cudnnSetActivationDescriptor)              \
-                          X(cudnnSetConvolution2dDescriptor) X(cudnnSetConvolutionGroupCount) \
-                              X(cudnnSetConvolutionMathType) X(cudnnSetFilter4dDescriptor)    \
-                                  X(cudnnSetStream) X(cudnnSetTensor4dDescriptor)
+#define PIR_CUDNN_FUNCTIONS(X) \
+  X(cudnnActivationForward) X(cudnnAddTensor) X(cudnnConvolutionBiasActivationForward) \
+  X(cudnnConvolutionForward) X(cudnnCreate) X(cudnnCreateActivationDescriptor) \
+  X(cudnnCreateConvolutionDescriptor) X(cudnnCreateFilterDescriptor) \
+  X(cudnnCreateTensorDescriptor) X(cudnnDestroy) X(cudnnDestroyActivationDescriptor) \
+  X(cudnnDestroyConvolutionDescriptor) X(cudnnDestroyFilterDescriptor) \
+  X(cudnnDestroyTensorDescriptor) X(cudnnGetConvolutionForwardWorkspaceSize) \
+  X(cudnnGetErrorString) X(cudnnGetLastErrorString) X(cudnnSetActivationDescriptor) \
+  X(cudnnSetConvolution2dDescriptor) X(cudnnSetConvolutionGroupCount) \
+  X(cudnnSetConvolutionMathType) X(cudnnSetFilter4dDescriptor) X(cudnnSetStream) \
+  X(cudnnSetTensor4dDescriptor)
+// clang-format on
 
 namespace pir::gpu {
-
-// The driver's functions that every release has, and that say whether the others are there.
-#define PIR_PROBE_FUNCTIONS(X) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString) X(cuInit)
 
 #define PIR_DECLARE(name) decltype(&::name) name;
 struct Probe {
