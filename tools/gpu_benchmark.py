@@ -2,7 +2,7 @@
 
 Both get an input that is on the GPU and leave the output there, and each call is timed until that
 is ready. It fails if the answers differ, or if paddle-ir is not twice as fast as the default mode
-and as fast as the mode with CUDA graphs.
+and as fast as the mode with CUDA graphs. It then lists the kernels of both.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ import argparse
 import statistics
 import sys
 import time
+import traceback
 from collections.abc import Callable
 from typing import Any
 
@@ -86,6 +87,15 @@ def race(name: str, runs: int) -> bool:
     meets = error < TOLERANCE and 2 * ours <= default and ours <= graphed
     row = f"{name:20}{ours:10.3f}{default:10.3f}{graphed:10.3f}{error:10.1e}"
     print(row, " met" if meets else " MISSED", flush=True)
+    if not meets and runs > 1:
+        for title, call in (("paddle-ir", calls[0]), ("reduce-overhead", calls[2])):
+            with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as seen:
+                call()
+            print(
+                title,
+                seen.key_averages().table(sort_by="device_time_total", row_limit=25),
+                sep="\n",
+            )
     return meets
 
 
@@ -98,7 +108,13 @@ def main() -> int:
     torch.backends.cudnn.allow_tf32 = False  # For the float32 answers that both are held to.
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}; median milliseconds")
     print(f"{'':20}{'paddle-ir':>10}{'compile':>10}{'+ graphs':>10}{'error':>10}")
-    return sum(not race(name, arguments.runs) for name in arguments.names)
+    met = 0
+    for name in arguments.names:
+        try:
+            met += race(name, arguments.runs)
+        except Exception:  # The other rows are still wanted.
+            traceback.print_exc()
+    return len(arguments.names) - met
 
 
 if __name__ == "__main__":

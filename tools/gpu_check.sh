@@ -64,7 +64,11 @@ step_sanitizer() {
   done
 }
 
-step_benchmark() { python3 tools/gpu_benchmark.py; }
+# The log then says what cuDNN refused, and why a graph could not be recorded.
+step_benchmark() {
+  GLOG_v=1 python3 tools/gpu_benchmark.py
+  ! grep --quiet 'no CUDA graph' logs/benchmark.log
+}
 
 # launch SECONDS STEP: in the background, with its output in logs/ and its verdict beside that.
 launch() {
@@ -105,7 +109,7 @@ check() {
 
   for step in "${steps[@]}"; do
     echo "== $step: $(<"logs/$step.verdict")"
-    { grep -E 'FAIL|^passed|ERROR SUMMARY' "logs/$step.log" || true; } | head -n 30
+    { grep -E 'FAIL|^passed|ERROR SUMMARY| met$|MISSED|no CUDA graph|cuDNN refuses' "logs/$step.log" || true; } | head -n 30
     tail -n 5 "logs/$step.log"
   done
   echo "== $SECONDS s; the logs are in $PWD/logs"

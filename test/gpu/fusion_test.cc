@@ -100,6 +100,11 @@ TEST_F(FusionTest, SmallLayersFuseAtASmallBatchAndGoToLibrariesAtALargeOne) {
   }
 }
 
+TEST_F(FusionTest, AHugeBatchOfMatricesTakesSeveralCalls) {
+  Output(Op("matmul", {Input("x", kFloat32, {-1, 1, 8}), Input("y", kFloat32, {-1, 8, 8})}));
+  EXPECT_THAT(Launches({{66000, 1, 8}, {66000, 8, 8}}), testing::Contains(StartsWith("cuBLAS")));
+}
+
 TEST_F(FusionTest, PositionsNeedNoScan) {
   const Value ids = Input("ids", kInt64, {-1, -1});
   const Value ones = Call("full_like", {ids}, {{"value", Scalar(3)}, {"dtype", kInt64}});

@@ -109,7 +109,7 @@ def test_a_failed_recording_costs_only_the_graph(monkeypatch):
 @pytest.mark.parametrize(
     "call",
     """cuLaunchKernel cuModuleLoadDataEx cuModuleGetFunction cuMemcpyAsync cuMemAlloc_v2
-    cublasLtCreate cublasLtMatmulAlgoGetHeuristic cublasLtMatmul cudnnCreate cudnnSetStream
+    cublasLtMatmulAlgoGetHeuristic cublasLtMatmul cudnnSetStream
     cudnnGetConvolutionForwardWorkspaceSize cudnnConvolutionBiasActivationForward""".split(),
 )
 def test_a_failed_call_is_an_error_and_the_predictor_stays_usable(call, monkeypatch):
@@ -140,6 +140,19 @@ def test_memory_follows_the_largest_shape_and_all_goes_back(monkeypatch):
     assert infer(predictor, x=floats(-1, 2)).tolist() == [0, 2]
     del predictor
     assert DRIVER.StandInBytes() == before
+
+
+@on_stand_in
+@pytest.mark.usefixtures("libraries")
+def test_library_handles_are_lent_and_nothing_is_destroyed_without_a_context(monkeypatch):
+    check_digits(on_gpu())
+    assert calls(lambda: check_digits(on_gpu()), "cudnnCreate", "cublasLtCreate") == [0, 0]
+    predictors = [on_gpu()]
+    for _ in range(5):
+        check_digits(predictors[0])
+    monkeypatch.setenv("STAND_IN_FAIL", "cuCtxPushCurrent_v2")  # As after a fork.
+    destroyers = "cuStreamDestroy_v2", "cuGraphExecDestroy", "cuMemFree_v2"
+    assert calls(predictors.clear, *destroyers) == [0, 0, 0]
 
 
 @on_stand_in
@@ -261,7 +274,8 @@ def test_tensors_pass_in_and_out_by_dlpack():
 
 
 @on_stand_in
-def test_dlpack_copies_nothing_and_follows_the_default_stream():
+def test_dlpack_copies_nothing_and_follows_the_default_stream(monkeypatch):
+    monkeypatch.setenv("STAND_IN_FAIL", "cuStreamQuery")
     images, predictor = Foreign(uploaded(IMAGES[:5])), on_gpu()
     outputs = []
     counts = calls(

@@ -20,6 +20,7 @@ from paddle import inference
 config = inference.Config({str(HERE.parents[1] / "examples" / "digits")!r})
 """
 USE = "config.enable_use_gpu(100, 0); inference.create_predictor(config)"
+RUN = f"import numpy; {USE}.run([numpy.zeros((1, 1, 8, 8), 'float32')])"
 
 
 def python(*arguments, first=None, **variables):
@@ -56,14 +57,14 @@ def test_a_driver_that_sees_no_gpu_gives_a_notice():
         (USE, {"STAND_IN_CAPABILITY": "61"}, "has compute capability 6.1"),
         (USE, {"STAND_IN_MEMORY_MB": "0"}, "GPU 0 is out of memory"),
         (USE, {"STAND_IN_FAIL": "cuInit"}, "driver failed in cuInit"),
+        (RUN, {"STAND_IN_FAIL": "cudnnCreate", "FLAGS_gpu_small_product": "0"}, "in cudnnCreate"),
         (USE.replace("0)", "3)"), {}, "there is no GPU 3"),
         (USE.replace("0)", "0, config.Bfloat16)"), {"STAND_IN_CAPABILITY": "75"}, "no bfloat16"),
     ],
 )
 def test_an_unfit_gpu_is_an_error(code, variables, message):
-    last = python("-c", PRELUDE + code, **variables).stderr.splitlines()[-1]
-    assert last.startswith("RuntimeError")
-    assert message in last
+    printed = python("-c", PRELUDE + code, **variables).stderr
+    assert message in printed.partition("\nRuntimeError: ")[2]
 
 
 def test_an_unfit_library_is_named_and_clients_choose_the_cpu(tmp_path):

@@ -4,10 +4,35 @@
 #include <map>
 #include <mutex>
 #include <string_view>
+#include <vector>
 
 #include "paddle/gpu/cuda/libraries.h"
 
 namespace pir::gpu {
+
+// A library's handles, which are lent and never destroyed. That would wait for the whole GPU, and
+// at the end of the process may come after the library's own destructors.
+template <typename Handle>
+class HandlePool {
+ public:
+  template <typename Status>
+  Owned<Handle> Borrow(Status (*create)(Handle*), const char* call) {
+    Handle handle = nullptr;
+    if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+      handle = idle_.back();
+      idle_.pop_back();
+    }
+    if (handle == nullptr) Check(create(&handle), call);
+    return {handle, [this](Handle returned) {
+              const std::lock_guard lock(mutex_);
+              idle_.push_back(returned);
+            }};
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Handle> idle_;
+};
 
 // A GPU's primary context, which other libraries in the process share.
 struct Context {
@@ -26,10 +51,20 @@ struct Context {
   // For destructors: calls `release` with the context current, or not at all if it is gone.
   void Release(FunctionRef<void()> release) noexcept;
 
+  // The same handle, which is destroyed through Release.
+  template <typename T>
+  std::shared_ptr<T> Adopt(std::shared_ptr<T> owned) {
+    T* const raw = owned.get();
+    auto* kept = new std::shared_ptr<T>(std::move(owned));
+    return {raw, [this, kept](T* /*raw*/) { Release([&] { delete kept; }); }};
+  }
+
   CUcontext handle = nullptr;
   // Freeing memory or code may wait for the whole GPU, which would spoil a graph that another
   // thread is recording. So both hold this.
   std::recursive_mutex exclusive;
+  HandlePool<cublasLtHandle_t> cublas_handles;
+  HandlePool<cudnnHandle_t> cudnn_handles;
 };
 
 std::unique_ptr<Queue> NewCudaQueue(Device& device, Context& context);
@@ -58,7 +93,7 @@ class PlanCache {
 // These two work on one stream, and need its context to be current.
 class Multiplier {
  public:
-  explicit Multiplier(CUstream stream);
+  Multiplier(Context& context, CUstream stream);
   void Run(const Matmul& matmul, const ProductOperands& operands, Scratch scratch);
 
  private:
@@ -73,6 +108,7 @@ class Multiplier {
   };
 
   Plan MakePlan(const Key& key, const void* bias) const;
+  void RunOnce(const Matmul& matmul, const ProductOperands& operands, Scratch scratch);
 
   CUstream stream_;
   Owned<cublasLtHandle_t> handle_;
@@ -81,7 +117,7 @@ class Multiplier {
 
 class Convolver {
  public:
-  explicit Convolver(CUstream stream);
+  Convolver(Context& context, CUstream stream);
   void Run(const Convolution& convolution, const ProductOperands& operands, Scratch scratch);
 
  private:

@@ -2,6 +2,7 @@
 // shape. They are all in this file.
 #include <bit>
 
+#include "paddle/common/logging.h"
 #include "paddle/gpu/cuda/context.h"
 
 namespace pir::gpu {
@@ -34,15 +35,17 @@ Owned<cudnnActivationDescriptor_t> Activation(cudnnActivationMode_t mode) {
 }
 
 // Whether the call did nothing, and another may serve. Releases differ in which of these they say.
-bool IsRefusal(cudnnStatus_t status) {
+bool IsRefusal(cudnnStatus_t status, const char* what) {
   const int category = CUDNN_STATUS_CATEGORY(status);
-  return category == CUDNN_STATUS_NOT_SUPPORTED || category == CUDNN_STATUS_BAD_PARAM;
+  if (category != CUDNN_STATUS_NOT_SUPPORTED && category != CUDNN_STATUS_BAD_PARAM) return false;
+  PIR_VLOG(1, "cuDNN refuses ", what, ": ", Explain(status));
+  return true;
 }
 
 }  // namespace
 
-Convolver::Convolver(CUstream stream)
-    : handle_(PIR_CREATE(cudnn, cudnnCreate, cudnnDestroy)),
+Convolver::Convolver(Context& context, CUstream stream)
+    : handle_(context.cudnn_handles.Borrow(cudnn().cudnnCreate, "cudnnCreate")),
       identity_(Activation(CUDNN_ACTIVATION_IDENTITY)),
       relu_(Activation(CUDNN_ACTIVATION_RELU)) {
   PIR_CALL(cudnn, cudnnSetStream, handle_.get(), stream);
@@ -74,7 +77,7 @@ Convolver::Plan Convolver::MakePlan(const Convolution& c) const {
         &plan.scratch_bytes);
   };
   cudnnStatus_t status = choose(CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM);
-  plan.fuses = !IsRefusal(status) && plan.scratch_bytes <= kMaxScratch;
+  plan.fuses = !IsRefusal(status, "its faster algorithm") && plan.scratch_bytes <= kMaxScratch;
   if (!plan.fuses) status = choose(CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM);
   Check(status, "cudnnGetConvolutionForwardWorkspaceSize");
   return plan;
@@ -89,7 +92,7 @@ bool Convolver::RunFused(const Plan& plan, const ProductOperands& operands,
       plan.convolution.get(), plan.algorithm, scratch.data(), scratch.size(), adds ? &kOne : &kZero,
       plan.out.get(), adds ? operands.residual : operands.out, plan.bias.get(), operands.bias,
       (operands.relu ? relu_ : identity_).get(), plan.out.get(), operands.out);
-  if (IsRefusal(status)) return false;
+  if (IsRefusal(status, "to fuse a convolution")) return false;
   Check(status, "cudnnConvolutionBiasActivationForward");
   return true;
 }

@@ -14,6 +14,13 @@ constexpr int kCudaMajor = CUDA_VERSION / 1000;
 
 std::string Release(int version) { return StrCat(version / 1000, ".", version % 1000 / 10); }
 
+// That of the library which holds the function.
+std::filesystem::path FolderOf(void* function) {
+  Dl_info library{};
+  PIR_CHECK(dladdr(function, &library) != 0);
+  return std::filesystem::absolute(library.dli_fname).parent_path();
+}
+
 // Libraries are never unloaded.
 class Library {
  public:
@@ -23,12 +30,9 @@ class Library {
   // before the system's, since a process has one library of a name, and PyTorch would want them.
   Library(std::string name, const char* package) : name_(std::move(name)) {
     Open(name_, RTLD_NOLOAD);
-    Dl_info self{};
-    if (dladdr(reinterpret_cast<void*>(&HasGpu), &self) != 0) {
-      const auto wheels = std::filesystem::path(self.dli_fname).parent_path() / "../nvidia";
-      Open(wheels / package / "lib" / name_);
-      Open(wheels / StrCat("cu", kCudaMajor) / "lib" / name_);
-    }
+    const auto wheels = FolderOf(reinterpret_cast<void*>(&HasGpu)) / "../nvidia";
+    Open(wheels / package / "lib" / name_);
+    Open(wheels / StrCat("cu", kCudaMajor) / "lib" / name_);
     Open(name_);
     const char* complaint = handle_ == nullptr ? dlerror() : nullptr;
     const std::string reason = complaint != nullptr ? complaint : "not found";
@@ -69,6 +73,24 @@ const Probe* FindProbe() {
     return table;
   }();
   return probe ? &*probe : nullptr;
+}
+
+// libcudnn is only a front, which loads its parts by name, and so would take those of any other
+// installation on LD_LIBRARY_PATH. Making a descriptor needs no GPU, and shows that they load.
+void LoadParts(const Cudnn& table) {
+  const std::filesystem::path folder = FolderOf(reinterpret_cast<void*>(table.cudnnCreate));
+  for (const char* part :
+       {"graph", "ops", "cnn", "heuristic", "engines_precompiled", "engines_runtime_compiled"}) {
+    const std::string name = StrCat("libcudnn_", part, ".so.", CUDNN_MAJOR);
+    if (dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD) == nullptr)
+      dlopen((folder / name).c_str(), RTLD_LAZY);
+  }
+  cudnnConvolutionDescriptor_t descriptor = nullptr;
+  if (const cudnnStatus_t status = table.cudnnCreateConvolutionDescriptor(&descriptor)) {
+    Throw<DeviceError>("the GPU cannot use the cuDNN in ", folder.string(),
+                       ", which is incomplete or mixed with another (status ", status, ")");
+  }
+  table.cudnnDestroyConvolutionDescriptor(descriptor);
 }
 
 const Probe& probe() { return *FindProbe(); }
@@ -118,6 +140,7 @@ const Cudnn& cudnn() {
     const Library library(StrCat("libcudnn.so.", CUDNN_MAJOR), "cudnn");
     Cudnn table{};
     PIR_CUDNN_FUNCTIONS(PIR_FIND)
+    LoadParts(table);
     return table;
   }();
   return functions;
@@ -142,11 +165,14 @@ void Check(cublasStatus_t status, const char* call) {
 }
 
 void Check(cudnnStatus_t status, const char* call) {
-  if (status == CUDNN_STATUS_SUCCESS) return;
+  if (status != CUDNN_STATUS_SUCCESS)
+    Throw<DeviceError>("cuDNN failed on the GPU in ", call, ": ", Explain(status));
+}
+
+std::string Explain(cudnnStatus_t status) {
   std::array<char, 512> detail{};
   cudnn().cudnnGetLastErrorString(detail.data(), detail.size() - 1);
-  Throw<DeviceError>("cuDNN failed on the GPU in ", call, ": ", cudnn().cudnnGetErrorString(status),
-                     " ", detail.data());
+  return StrCat(cudnn().cudnnGetErrorString(status), " ", detail.data());
 }
 
 std::string CudaVersion() { return Release(CUDA_VERSION); }

@@ -24,10 +24,11 @@
   X(cuGraphInstantiate) X(cuGraphLaunch) X(cuLaunchKernel) X(cuMemAlloc) X(cuMemFree) \
   X(cuMemFreeHost) X(cuMemGetInfo) X(cuMemHostAlloc) X(cuMemcpyAsync) X(cuModuleGetFunction) \
   X(cuModuleLoadDataEx) X(cuModuleUnload) X(cuStreamBeginCapture) X(cuStreamCreate) \
-  X(cuStreamDestroy) X(cuStreamEndCapture) X(cuStreamSynchronize) X(cuStreamWaitEvent)
+  X(cuStreamDestroy) X(cuStreamEndCapture) X(cuStreamQuery) X(cuStreamSynchronize) \
+  X(cuStreamWaitEvent)
 
 #define PIR_CUBLAS_FUNCTIONS(X) \
-  X(cublasLtCreate) X(cublasLtDestroy) X(cublasLtGetStatusString) X(cublasLtMatmul) \
+  X(cublasLtCreate) X(cublasLtGetStatusString) X(cublasLtMatmul) \
   X(cublasLtMatmulAlgoGetHeuristic) X(cublasLtMatmulDescCreate) X(cublasLtMatmulDescDestroy) \
   X(cublasLtMatmulDescSetAttribute) X(cublasLtMatmulPreferenceCreate) \
   X(cublasLtMatmulPreferenceDestroy) X(cublasLtMatmulPreferenceSetAttribute) \
@@ -37,7 +38,7 @@
   X(cudnnActivationForward) X(cudnnAddTensor) X(cudnnConvolutionBiasActivationForward) \
   X(cudnnConvolutionForward) X(cudnnCreate) X(cudnnCreateActivationDescriptor) \
   X(cudnnCreateConvolutionDescriptor) X(cudnnCreateFilterDescriptor) \
-  X(cudnnCreateTensorDescriptor) X(cudnnDestroy) X(cudnnDestroyActivationDescriptor) \
+  X(cudnnCreateTensorDescriptor) X(cudnnDestroyActivationDescriptor) \
   X(cudnnDestroyConvolutionDescriptor) X(cudnnDestroyFilterDescriptor) \
   X(cudnnDestroyTensorDescriptor) X(cudnnGetConvolutionForwardWorkspaceSize) \
   X(cudnnGetErrorString) X(cudnnGetLastErrorString) X(cudnnSetActivationDescriptor) \
@@ -75,6 +76,9 @@ const Cudnn& cudnn();
 void Check(CUresult result, const char* call);
 void Check(cublasStatus_t status, const char* call);
 void Check(cudnnStatus_t status, const char* call);
+
+// The status, and what cuDNN says of its latest failure.
+std::string Explain(cudnnStatus_t status);
 
 #define PIR_CALL(library, name, ...) ::pir::gpu::Check(library().name(__VA_ARGS__), #name)
 

@@ -1,10 +1,16 @@
 // Matrix products on cuBLASLt. Its matrices are column-major, so it is asked for the transpose,
 // out^T = weights^T * x^T. Its bias, which has an element for each row, then runs along our
 // columns.
+#include <algorithm>
+
 #include "paddle/gpu/cuda/context.h"
 
 namespace pir::gpu {
 namespace {
+
+// Some kernels have the batch along an axis of the grid that ends at 65535. A multiple of 8 keeps
+// each part as aligned as the first.
+constexpr int64_t kMaxBatch = 65528;
 
 cudaDataType_t TypeOf(DataType dtype) {
   if (dtype == DataType::kFloat32) return CUDA_R_32F;
@@ -56,8 +62,9 @@ Owned<cublasLtMatrixLayout_t> Layout(const Matmul& matmul, int64_t rows, int64_t
 
 }  // namespace
 
-Multiplier::Multiplier(CUstream stream)
-    : stream_(stream), handle_(PIR_CREATE(cublas, cublasLtCreate, cublasLtDestroy)) {}
+Multiplier::Multiplier(Context& context, CUstream stream)
+    : stream_(stream),
+      handle_(context.cublas_handles.Borrow(cublas().cublasLtCreate, "cublasLtCreate")) {}
 
 Multiplier::Plan Multiplier::MakePlan(const Key& key, const void* bias) const {
   const auto& [m, epilogue, alignments] = key;
@@ -94,6 +101,23 @@ Multiplier::Plan Multiplier::MakePlan(const Key& key, const void* bias) const {
 }
 
 void Multiplier::Run(const Matmul& matmul, const ProductOperands& operands, Scratch scratch) {
+  Matmul part = matmul;
+  for (int64_t first = 0; first < matmul.batch; first += kMaxBatch) {
+    const auto advanced = [&]<typename T>(T* data, const MatrixStrides& strides) -> T* {
+      const int64_t bytes = first * strides.batch * static_cast<int64_t>(SizeOf(matmul.dtype));
+      return data != nullptr ? static_cast<std::byte*>(const_cast<void*>(data)) + bytes : nullptr;
+    };
+    ProductOperands rest = operands;
+    rest.x = advanced(operands.x, matmul.x);
+    rest.weights = advanced(operands.weights, matmul.weights);
+    rest.out = advanced(operands.out, matmul.out);
+    rest.residual = advanced(operands.residual, matmul.out);
+    part.batch = std::min(matmul.batch - first, kMaxBatch);
+    RunOnce(part, rest, scratch);
+  }
+}
+
+void Multiplier::RunOnce(const Matmul& matmul, const ProductOperands& operands, Scratch scratch) {
   const bool has_residual = operands.residual != nullptr;
   const void* addend = has_residual ? operands.residual : operands.out;
   const Key key = {matmul,

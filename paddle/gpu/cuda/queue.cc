@@ -17,11 +17,7 @@ class CudaGraph final : public Graph {
         scratch_(std::move(scratch)) {}
 
   ~CudaGraph() override {
-    context_.Release([&] {
-      driver().cuStreamSynchronize(stream_.get());
-      graph_.reset();
-      stream_.reset();
-    });
+    context_.Release([&] { driver().cuStreamSynchronize(stream_.get()); });
   }
 
   void Launch() const override {
@@ -40,17 +36,10 @@ class CudaQueue final : public Queue {
  public:
   CudaQueue(Device& device, Context& context) : device_(device), context_(context) {
     const Context::Scope scope(context_);
-    stream_ = PIR_CREATE(driver, cuStreamCreate, cuStreamDestroy, CU_STREAM_NON_BLOCKING);
-    fence_ = PIR_CREATE(driver, cuEventCreate, cuEventDestroy, CU_EVENT_DISABLE_TIMING);
-  }
-
-  ~CudaQueue() override {
-    context_.Release([&] {
-      multiplier_.reset();
-      convolver_.reset();
-      fence_.reset();
-      stream_.reset();
-    });
+    stream_ =
+        context_.Adopt(PIR_CREATE(driver, cuStreamCreate, cuStreamDestroy, CU_STREAM_NON_BLOCKING));
+    fence_ =
+        context_.Adopt(PIR_CREATE(driver, cuEventCreate, cuEventDestroy, CU_EVENT_DISABLE_TIMING));
   }
 
   void Copy(void* to, const void* from, size_t bytes) override {
@@ -71,18 +60,20 @@ class CudaQueue final : public Queue {
 
   void Multiply(const Matmul& matmul, const ProductOperands& operands) override {
     const Context::Scope scope(context_);
-    if (!multiplier_) multiplier_.emplace(stream_.get());
+    if (!multiplier_) multiplier_.emplace(context_, stream_.get());
     multiplier_->Run(matmul, operands, [&](size_t bytes) { return Scratch(bytes); });
   }
 
   void Convolve(const Convolution& convolution, const ProductOperands& operands) override {
     const Context::Scope scope(context_);
-    if (!convolver_) convolver_.emplace(stream_.get());
+    if (!convolver_) convolver_.emplace(context_, stream_.get());
     convolver_->Run(convolution, operands, [&](size_t bytes) { return Scratch(bytes); });
   }
 
   void FollowDefaultStream() override {
     const Context::Scope scope(context_);
+    const CUresult state = driver().cuStreamQuery(CU_STREAM_LEGACY);
+    if (state != CUDA_ERROR_NOT_READY) return Check(state, "cuStreamQuery");
     PIR_CALL(driver, cuEventRecord, fence_.get(), CU_STREAM_LEGACY);
     PIR_CALL(driver, cuStreamWaitEvent, stream_.get(), fence_.get(), CU_EVENT_WAIT_DEFAULT);
   }
@@ -123,7 +114,8 @@ class CudaQueue final : public Queue {
     if (failure) std::rethrow_exception(failure);
     Check(ended, "cuStreamEndCapture");
     return std::make_unique<CudaGraph>(
-        context_, stream_, PIR_CREATE(driver, cuGraphInstantiate, cuGraphExecDestroy, recorded, 0),
+        context_, stream_,
+        context_.Adopt(PIR_CREATE(driver, cuGraphInstantiate, cuGraphExecDestroy, recorded, 0)),
         scratch_);
   }
 

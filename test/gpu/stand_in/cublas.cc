@@ -80,6 +80,7 @@ int64_t CheckShapes(const Operation& op, const Layout& a, const Layout& b, const
     STAND_IN_RULE(x->dtype == d.dtype && x->batch == d.batch && x->batch > 0 && x->stride >= 0);
     STAND_IN_RULE(x->rows > 0 && x->columns > 0 && x->ld >= x->rows && x->columns <= INT32_MAX);
   }
+  STAND_IN_RULE(d.batch <= 65535, "not every kernel takes such a batch");
   STAND_IN_RULE(d.batch == 1 || d.stride > 0, "the results overlap");
   STAND_IN_RULE(
       op.epilogue == CUBLASLT_EPILOGUE_DEFAULT || (op.epilogue & ~CUBLASLT_EPILOGUE_RELU_BIAS) == 0,
@@ -115,12 +116,6 @@ const char* cublasLtGetStatusString(cublasStatus_t /*status*/) {
 cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle) {
   CUBLAS_CALL(kNoCapture);
   *handle = new cublasLtContext;
-  return CUBLAS_STATUS_SUCCESS;
-}
-
-cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle) {
-  CUBLAS_CALL(kNoCapture);
-  delete handle;
   return CUBLAS_STATUS_SUCCESS;
 }
 

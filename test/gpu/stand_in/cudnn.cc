@@ -141,12 +141,6 @@ cudnnStatus_t cudnnCreate(cudnnHandle_t* handle) {
   return CUDNN_STATUS_SUCCESS;
 }
 
-cudnnStatus_t cudnnDestroy(cudnnHandle_t handle) {
-  CUDNN_CALL(kNoCapture);
-  delete handle;
-  return CUDNN_STATUS_SUCCESS;
-}
-
 cudnnStatus_t cudnnSetStream(cudnnHandle_t handle, cudaStream_t stream) {
   CUDNN_CALL(kContext);
   handle->stream = stream;

@@ -223,6 +223,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice /*device*/) {
 }
 
 CUresult cuCtxPushCurrent(CUcontext context) {
+  DRIVER_CALL(kNothing);
   STAND_IN_RULE(context == &state().context);
   ++contexts;
   return CUDA_SUCCESS;
@@ -306,6 +307,12 @@ CUresult cuStreamSynchronize(CUstream stream) {
   STAND_IN_RULE(!StreamOf(stream).recording);
   StreamOf(stream).Drain();
   return CUDA_SUCCESS;
+}
+
+// Told to fail, it says that there is work to wait for.
+CUresult cuStreamQuery(CUstream stream) {
+  STAND_IN_CALL(kNoCapture, CUDA_ERROR_NOT_READY);
+  return StreamOf(stream).work.empty() ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
 }
 
 CUresult cuEventCreate(CUevent* event, unsigned flags) {
