@@ -26,7 +26,7 @@ NEEDS_A_GPU = r"paddle-ir .*\bgpu\b"
 # What would take minutes, install packages or change the tree, and what covers it instead. Of these
 # the tests here check only the syntax, and that the files and options exist.
 COVERED = {
-    r"tools/(setup|test|lint|wheel|check_install)\.sh|\.ci/run|pip (un)?install": ".ci/run does the same",
+    r"tools/(setup|test|lint|wheel|check_install)\.sh|\.ci/run|pip (un)?install": "by .ci/run",
     r"tools/demo\.sh": ".ci/run takes its steps: the wheel, a new environment, examples/demo.py",
     r"python3 -m venv ocr|ocr/bin/python": ".ci/run runs the clients on the wheel, if it has them",
     r"cmake |ctest ": "tools/test.sh builds, and its *_installed_example tests install and link",
