@@ -105,7 +105,7 @@ void GroupBlock(Block& block, Place place) {
   std::vector<Entry> entries = Analyze(block, place);
   Operation* terminator = block.terminator();
   if (terminator != nullptr)
-    entries.back().step = std::ranges::max(entries, {}, &Entry::step).step + 1 & ~1;
+    entries.back().step = (std::ranges::max(entries, {}, &Entry::step).step + 1) & ~1;
   Delay(entries);
   std::map<int, size_t> operands;
   std::map<std::pair<int, size_t>, std::vector<Operation*>> parts;  // By step, and part of it.
