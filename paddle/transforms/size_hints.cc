@@ -7,6 +7,8 @@ namespace pir {
 namespace {
 
 constexpr int64_t kTypicalExtent = 640;
+// No real size comes near it, and callers can do arithmetic on a guess without overflowing.
+constexpr int64_t kLargestGuess = int64_t{1} << 48;
 
 int64_t ValueAt(const Dim& dim, int64_t extent) {
   std::vector<Symbol> symbols;
@@ -17,7 +19,7 @@ int64_t ValueAt(const Dim& dim, int64_t extent) {
     values[symbol.id] = symbol.kind == Symbol::Kind::kExtent ? extent : 32;
   }
   try {
-    return dim.Evaluate(values);
+    return std::clamp(dim.Evaluate(values), -kLargestGuess, kLargestGuess);
   } catch (const InvalidArgument&) {
     return Symbol::kMaxExtent;  // It overflows, or divides by zero, at just these values.
   }
