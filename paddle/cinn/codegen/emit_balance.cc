@@ -153,7 +153,7 @@ class Balancer {
     const Ptr words = out_.As(DataType::kInt32);
     if (balance_.arithmetic.paired) (words + length_ / 2).Store(-SumOfPairs(words));
     // An infinity or NaN among the inputs gives NaN.
-    (words + (length_ / 2 + 1)).As(kFloat).Store(step + (state[0] - state[0]));
+    (words + (length_ / 2 + 1)).As(kFloat).Store(step + state[0] * 0);
   }
 
   // The sum of the squares of the point times `factor`, if given, and the square of 2^15 steps.
