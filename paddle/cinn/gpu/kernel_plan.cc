@@ -1,9 +1,10 @@
 #include "paddle/cinn/gpu/kernel_plan.h"
 
 #include <algorithm>
-#include <bit>
 #include <ostream>
 #include <utility>
+
+#include "paddle/cinn/stages/kernel_arguments.h"
 
 namespace pir::cinn {
 namespace {
@@ -13,72 +14,38 @@ using pir::operator<<;  // NOLINT(misc-unused-using-decls): the one for Stage hi
 // A kernel may have 4096 bytes of them.
 constexpr size_t kMaxParameters = 512;
 
-// Gives each distinct item the next place in a list.
-template <typename T>
-int PlaceIn(std::vector<T>& items, const T& item) {
-  const auto place = static_cast<int>(std::ranges::find(items, item) - items.begin());
-  if (place == std::ssize(items)) items.push_back(item);
-  return place;
+// `buffers` gains those that are new, and views are numbered by their places there.
+void Parameterize(MappedStage& mapped, std::vector<int>& buffers, KernelArguments& numbers) {
+  Stage& stage = mapped.stage;
+  // The first index along each kind of axis is what the others leave over.
+  for (Shape* extents : {&stage.domain, &stage.folded}) {
+    if (!extents->empty()) extents->front() = 0;
+    numbers.Replace(*extents);
+  }
+  for (View& view : stage.views) {
+    numbers.Replace(view.offset);
+    numbers.Replace(view.strides);
+    if (view.buffer < 0) continue;
+    const auto place = static_cast<int>(std::ranges::find(buffers, view.buffer) - buffers.begin());
+    if (place == std::ssize(buffers)) buffers.push_back(view.buffer);
+    view.buffer = place;
+  }
+  for (Node& node : stage.nodes) numbers.Replace(node);
+  mapped.items = numbers.Add(mapped.items);
+  numbers.Replace(mapped.block_items);
+  numbers.Replace(mapped.steps);
 }
-
-class Parameterizer {
- public:
-  void Replace(MappedStage& mapped) {
-    Stage& stage = mapped.stage;
-    // The first index along each kind of axis is what the others leave over.
-    for (Shape* extents : {&stage.domain, &stage.folded}) {
-      if (!extents->empty()) extents->front() = 0;
-      Replace(*extents);
-    }
-    for (View& view : stage.views) {
-      if (view.buffer >= 0) view.buffer = PlaceIn(buffers, view.buffer);
-      Replace(view.offset);
-      Replace(view.strides);
-    }
-    for (Node& node : stage.nodes) Replace(node);
-    mapped.items = Add(mapped.items);
-    Replace(mapped.block_items);
-    Replace(mapped.steps);
-  }
-
-  std::vector<int> buffers;
-  Shape numbers;
-
- private:
-  static Dim SymbolAt(int place) { return Dim(Symbol{place, Symbol::Kind::kInteger}); }
-
-  Dim Add(const Dim& value) {
-    numbers.push_back(value);
-    return SymbolAt(static_cast<int>(numbers.size()) - 1);
-  }
-
-  void Replace(Dim& dim) {
-    if (!dim.is_constant()) dim = SymbolAt(PlaceIn(numbers, dim));
-  }
-
-  void Replace(Shape& dims) {
-    for (Dim& dim : dims) Replace(dim);
-  }
-
-  void Replace(Node& node) {
-    Replace(node.number);
-    Replace(node.step);
-    const double value = node.literal.ToDouble();
-    if (node.kind != Node::Kind::kLiteral || node.dtype != DataType::kFloat32 || value == 0) return;
-    node.number = Add(std::bit_cast<uint32_t>(static_cast<float>(value)));
-    node.literal = 0;
-  }
-};
 
 }  // namespace
 
 std::vector<gpu::KernelArgument> Parameterize(KernelPlan& plan,
                                               std::span<const StageBuffer> buffers) {
-  Parameterizer found;
-  for (MappedStage& mapped : plan.stages) found.Replace(mapped);
+  std::vector<int> used;
+  KernelArguments numbers;
+  for (MappedStage& mapped : plan.stages) Parameterize(mapped, used, numbers);
   std::vector<gpu::KernelArgument> arguments;
   const std::map<int, int64_t> shared = std::exchange(plan.shared, {});
-  for (const int buffer : found.buffers) {
+  for (const int buffer : used) {
     if (shared.contains(buffer)) {
       plan.shared[static_cast<int>(plan.buffers.size())] = shared.at(buffer);
     } else {
@@ -87,8 +54,8 @@ std::vector<gpu::KernelArgument> Parameterize(KernelPlan& plan,
     plan.buffers.push_back(buffers[buffer].dtype);
   }
   arguments.push_back({gpu::KernelArgument::kStatus});
-  for (const Dim& number : found.numbers) arguments.push_back({.number = number});
-  plan.numbers = static_cast<int>(found.numbers.size());
+  for (const Dim& number : numbers.values()) arguments.push_back({.number = number});
+  plan.numbers = static_cast<int>(numbers.values().size());
   PIR_REQUIRE(arguments.size() <= kMaxParameters, "a GPU kernel needs over ", kMaxParameters,
               " parameters");
   return arguments;

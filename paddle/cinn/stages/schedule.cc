@@ -1,14 +1,13 @@
 #include "paddle/cinn/stages/schedule.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <cstring>
 #include <map>
 #include <unordered_map>
 
 #include "paddle/cinn/stages/arithmetic.h"
 #include "paddle/cinn/stages/axes.h"
+#include "paddle/cinn/stages/kernel_arguments.h"
 #include "paddle/cinn/stages/order.h"
 #include "paddle/cinn/stages/tiling.h"
 
@@ -168,67 +167,32 @@ std::vector<View> RunTimeViews(const Stage& stage) {
   return views;
 }
 
-// Turns the sizes of a stage into arguments.
-class Parameterizer {
- public:
-  explicit Parameterizer(Shape& arguments) : arguments_(arguments) {}
-
-  void Run(Stage& kernel) {
-    kernel.domain[0] = kernel.domain.size() > 2 ? Dim(0) : kernel.domain[0];  // Nothing reads it.
-    Replace(kernel.domain);
-    Replace(kernel.folded);
-    int slot = 0;
-    for (View& view : kernel.views) {
-      if (view.buffer >= 0) view.buffer = slot++;
-      Replace(view.strides);
-    }
-    for (Node& node : kernel.nodes) Replace(node);
-    if (kernel.window) {
-      Replace(kernel.window->pads);
-      Replace(kernel.window->image);
-    }
-    if (auto* product = std::get_if<Product>(&kernel.anchor)) {
-      for (Dim* dim :
-           {&product->depth, &product->input_step, &product->weights_step, &product->group_step})
-        Replace(*dim);
-    } else if (auto* transform = std::get_if<Transform>(&kernel.anchor)) {
-      Replace(transform->input_steps);
-      Replace(transform->output_steps);
-    }
+// Turns the sizes of a stage into arguments, and returns their values.
+Shape Parameterize(Stage& kernel) {
+  KernelArguments arguments;
+  kernel.domain[0] = kernel.domain.size() > 2 ? Dim(0) : kernel.domain[0];  // Nothing reads it.
+  arguments.Replace(kernel.domain);
+  arguments.Replace(kernel.folded);
+  int slot = 0;
+  for (View& view : kernel.views) {
+    if (view.buffer >= 0) view.buffer = slot++;
+    arguments.Replace(view.strides);
   }
-
- private:
-  Dim Add(const Dim& value) {
-    arguments_.push_back(value);
-    return Dim(Symbol{static_cast<int>(arguments_.size()) - 1, Symbol::Kind::kInteger});
+  for (Node& node : kernel.nodes) arguments.Replace(node);
+  if (kernel.window) {
+    arguments.Replace(kernel.window->pads);
+    arguments.Replace(kernel.window->image);
   }
-
-  void Replace(Dim& dim) {
-    if (dim.is_constant()) return;
-    const auto known = std::ranges::find(arguments_, dim);
-    dim = known == arguments_.end()
-              ? Add(dim)
-              : Dim(Symbol{static_cast<int>(known - arguments_.begin()), Symbol::Kind::kInteger});
+  if (auto* product = std::get_if<Product>(&kernel.anchor)) {
+    for (Dim* dim :
+         {&product->depth, &product->input_step, &product->weights_step, &product->group_step})
+      arguments.Replace(*dim);
+  } else if (auto* transform = std::get_if<Transform>(&kernel.anchor)) {
+    arguments.Replace(transform->input_steps);
+    arguments.Replace(transform->output_steps);
   }
-
-  void Replace(Shape& dims) {
-    for (Dim& dim : dims) Replace(dim);
-  }
-
-  // Layers that differ only in a learnt scale then share a kernel too.
-  void Replace(Node& node) {
-    Replace(node.number);
-    Replace(node.step);
-    const double value = node.literal.ToDouble();
-    if (node.kind != Node::Kind::kLiteral || node.dtype != DataType::kFloat32) return;
-    // The bounds of a quantisation stay. A 1 does not: LLVM would turn x * min(y, 1) into a blend.
-    if (std::abs(value) <= 128 && value == std::trunc(value) && value != 1) return;
-    node.number = Add(std::bit_cast<uint32_t>(static_cast<float>(value)));
-    node.literal = 0;
-  }
-
-  Shape& arguments_;
-};
+  return arguments.values();
+}
 
 // Schedules a stage whose axes have been chosen.
 void Append(Stage& stage, StageGraph& graph, const Target& target, PackedWeights& packed,
@@ -249,7 +213,7 @@ void Append(Stage& stage, StageGraph& graph, const Target& target, PackedWeights
   compiled.name = !stage.name.empty() ? stage.name : stage.nodes.size() == 1 ? "copy" : "map";
   compiled.sources = stage.sources;
   Estimate(stage, target, compiled);
-  Parameterizer(compiled.arguments).Run(kernel);
+  compiled.arguments = Parameterize(kernel);
   group.kernels.push_back(std::move(kernel));
 }
 
