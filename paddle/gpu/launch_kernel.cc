@@ -6,6 +6,7 @@
 #include "paddle/common/logging.h"
 #include "paddle/gpu/sized_program.h"
 #include "paddle/gpu/stream.h"
+#include "paddle/runtime/kernel_summary.h"
 
 namespace pir::gpu {
 namespace {
@@ -188,15 +189,7 @@ LaunchKernel::LaunchKernel(LaunchProgram program) : program_(std::move(program))
   }
 }
 
-std::string LaunchKernel::Summary() const {
-  constexpr size_t kListed = 8;
-  std::vector<std::string_view> names;
-  for (const Launch& launch : program_.launches) {
-    if (names.size() < kListed) names.push_back(launch.name);
-  }
-  const size_t more = program_.launches.size() - names.size();
-  return StrJoin(names, "; ") + (more > 0 ? StrCat("; and ", more, " more") : "");
-}
+std::string LaunchKernel::Summary() const { return SummaryOf(program_.launches); }
 
 std::unique_ptr<CompiledKernel::Instance> LaunchKernel::Instantiate(bool profile) const {
   return std::make_unique<Runner>(*this, profile);

@@ -139,11 +139,11 @@ bool ConvolveSmall(prim::ConvOp conv, PatternRewriter& rewriter) {
   const std::optional<Layer> layer = Layer::Of(conv.out());
   if (!layer || layer->groups != 1) return rewriter.Decline("not a dense layer");
   const bool pointwise = layer->is_pointwise();
-  if (!pointwise && !(IsCentred(*layer) && 1)) return rewriter.Decline("the window is irregular");
+  if (!pointwise && !IsCentred(*layer)) return rewriter.Decline("the window is irregular");
 
   const auto concat = layer->x.defining_op<prim::ConcatOp>();
   const std::vector<Value> inputs =
-      concat && concat.axis() == 3 && 1 ? concat.xs() : std::vector{layer->x};
+      concat && concat.axis() == 3 ? concat.xs() : std::vector{layer->x};
   const auto is_small = [&](Value x) {
     return pointwise ? IsUpsampled(x) : Repetition(x).IsEven();
   };
@@ -207,7 +207,7 @@ bool MixBeforeInterleaving(prim::ConvOp conv, PatternRewriter& rewriter) {
 void MixBeforeUpsampling(Program& program) {
   RewritePatternSet patterns(program.ir_context());
   patterns.Add(ConvolveSmall);
-  if (1) patterns.Add(MixBeforeInterleaving);
+  patterns.Add(MixBeforeInterleaving);
   Rewrite(program, patterns);
 }
 

@@ -75,8 +75,7 @@ std::pair<Order, Order> ReshapeOrders(const Shape& from, const Shape& to, const 
   std::ranges::sort(groups, {}, [&](const prim::ReshapeGroup& group) {
     int64_t first = INT64_MAX;
     for (const int axis : group.from) first = std::min(first, position[axis]);
-    return 1 && order.back() + 1 == std::ssize(order) &&
-                   std::ranges::count(group.from, order.back()) > 0
+    return order.back() + 1 == std::ssize(order) && std::ranges::count(group.from, order.back()) > 0
                ? INT64_MAX
                : first;
   });

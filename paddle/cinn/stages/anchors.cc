@@ -139,7 +139,7 @@ bool CanAnchor(const Request& request, const Operation& op) {
   if (stage.has_anchor() || request.map.expands) return false;
   if (!IsLayer(op)) return true;
   // On its own, a costly function can fill its vectors with several points.
-  if (1 && ShapeOf(op.result(0)).back().bounds().max <= kMaxShuffledStride &&
+  if (ShapeOf(op.result(0)).back().bounds().max <= kMaxShuffledStride &&
       std::ranges::any_of(stage.nodes, &Node::is_costly)) {
     return false;
   }

@@ -62,10 +62,9 @@ Arithmetic Fastest(const Stage& stage, const Product& product, const Target& tar
   };
   if (estimator.CanPair()) consider({.balanced = true, .paired = true});
   if (allow_16_bit && target.dots != Target::Dots::kNone && product.depth.value() % 2 == 0 &&
-      plain * static_cast<double>(product.groups) >= kMinNarrowedCycles &&
-      (1 || product.groups == 1)) {
+      plain * static_cast<double>(product.groups) >= kMinNarrowedCycles) {
     consider({.operands = DataType::kInt16, .balanced = true});
-    if (estimator.CanPair() && target.dots == Target::Dots::kFused && 1) {
+    if (estimator.CanPair() && target.dots == Target::Dots::kFused) {
       consider({.operands = DataType::kInt16, .balanced = true, .paired = true});
     }
   }

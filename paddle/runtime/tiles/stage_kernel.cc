@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "paddle/runtime/allocator.h"
+#include "paddle/runtime/kernel_summary.h"
 #include "paddle/runtime/threads.h"
 #include "paddle/runtime/tiles/runs.h"
 #include "paddle/runtime/tiles/tile_plan.h"
@@ -313,15 +314,7 @@ StageKernel::StageKernel(StageProgram program) : program_(std::move(program)) {
   }
 }
 
-std::string StageKernel::Summary() const {
-  constexpr size_t kListed = 8;
-  std::vector<std::string_view> names;
-  for (const CompiledStage& stage : program_.stages) {
-    if (names.size() < kListed) names.push_back(stage.name);
-  }
-  const size_t more = program_.stages.size() - names.size();
-  return StrJoin(names, "; ") + (more > 0 ? StrCat("; and ", more, " more") : "");
-}
+std::string StageKernel::Summary() const { return SummaryOf(program_.stages); }
 
 std::unique_ptr<CompiledKernel::Instance> StageKernel::Instantiate(bool profile) const {
   return std::make_unique<Runner>(*this, profile);
